@@ -1,0 +1,1 @@
+"""The operator: status, retention, rollback, endpoints, ledger and certificates."""

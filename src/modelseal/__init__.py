@@ -1,0 +1,1 @@
+"""Admit only verified model releases to Kubernetes, and roll them back whole."""

@@ -1,0 +1,1 @@
+"""The custom resources, as the types that the CRDs are generated from."""

@@ -1,0 +1,22 @@
+"""Every bound on input, in one place. docs/limits.md lists them for users."""
+
+KIB = 1024
+MIB = 1024 * KIB
+
+# Files that users hand to the CLI.
+FILE_BYTES = 512 * MIB
+NESTING_DEPTH = 100
+YAML_ALIAS_NODES = 1_000_000
+
+# One release.
+RECORD_BYTES = 1 * MIB
+CLAIM_BYTES = 4 * MIB
+CLAIMS_PER_RELEASE = 1_000
+RECORDS_PER_CLOSURE = 1_000_000
+CLOSURE_DEPTH = 100_000
+PINNED_FILES = 1_000_000
+
+# Admission. A 1 MB ConfigMap can make a 12 MB review.
+REVIEW_BYTES = 16 * MIB
+DENIAL_CHARS = 4_000
+FINDINGS_PER_CODE = 20
