@@ -1,0 +1,59 @@
+"""Keyless signatures: a Fulcio certificate and its log entry, checked offline against a pinned root.
+
+`sigstore` is slow to import and most releases are signed with keys, so each function imports it on use.
+"""
+
+import functools
+from typing import TYPE_CHECKING
+
+from modelseal import errors
+from modelseal.core.signing import envelopes
+
+if TYPE_CHECKING:
+    import sigstore.verify
+
+
+def check_root(text: str) -> None:
+    """Raise InputError unless the text is a Sigstore trusted root that can verify something."""
+    _verifier(text)
+
+
+def verify(envelope: envelopes.Envelope, issuer: str, subject: str, trusted_root: str) -> bool:
+    """Whether exactly this identity signed the payload while its certificate was valid.
+
+    What the payload states is not checked. A bad root raises InputError; a bad bundle is just False.
+    """
+    # sigstore reads an empty issuer as "any issuer".
+    if envelope.keyless_bundle is None or not issuer or not subject:
+        return False
+
+    import sigstore.models
+    import sigstore.verify.policy
+
+    verifier = _verifier(trusted_root)
+    identity = sigstore.verify.policy.Identity(identity=subject, issuer=issuer)
+    try:
+        bundle = sigstore.models.Bundle.from_json(envelope.keyless_bundle)
+        verified = verifier.verify_dsse(bundle, identity)
+    except Exception:
+        # A malformed bundle raises the errors of whichever library meets it first: all mean "not verified".
+        return False
+    # The bundle has now been read twice, and what was verified must be what our caller goes on to read.
+    return verified == (envelopes.PAYLOAD_TYPE, envelope.payload)
+
+
+@functools.lru_cache(maxsize=16)
+def _verifier(trusted_root: str) -> "sigstore.verify.Verifier":
+    import sigstore.errors
+    import sigstore.models
+    import sigstore.verify
+    from sigstore_models.trustroot import v1
+
+    try:
+        root = sigstore.models.TrustedRoot(v1.TrustedRoot.from_json(trusted_root))
+        return sigstore.verify.Verifier(trusted_root=root)
+    except (sigstore.errors.Error, ValueError) as error:
+        raise errors.InputError(
+            f"not a usable Sigstore trusted root ({str(error).splitlines()[0]}): give the whole "
+            "trusted_root.json, with its certificate authorities and transparency logs"
+        ) from error
