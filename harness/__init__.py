@@ -1,0 +1,1 @@
+"""Real Kubernetes for the tests, the demo and the benchmarks. See docs/development.md."""

@@ -1,0 +1,38 @@
+"""python -m harness: install the tools, or keep a cluster up between test runs."""
+
+import argparse
+import pathlib
+import sys
+
+from harness import clusters, errors, images, tools
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m harness")
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("tools", help="install every program that the tests use")
+    for name, purpose in [
+        ("up", "start a cluster that outlives this command"),
+        ("down", "stop it, leaving only its logs"),
+        ("image", "build modelseal's image, push it there and print its digest"),
+    ]:
+        commands.add_parser(name, help=purpose).add_argument("directory", type=pathlib.Path)
+    args = parser.parse_args()
+
+    if args.command == "tools":
+        if missing := tools.install(*tools.EVERYTHING):
+            print(f"Tests that need these are skipped; {tools.explain(missing)}", file=sys.stderr)
+    elif args.command == "up":
+        started = clusters.start(args.directory, detach=True)
+        print(f"export MODELSEAL_CLUSTER={started.directory} KUBECONFIG={started.kubeconfig}")
+    elif args.command == "down":
+        clusters.attach(args.directory).stop()
+    else:
+        print(images.modelseal(clusters.attach(args.directory)))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (errors.UnavailableError, errors.HarnessError) as error:
+        sys.exit(f"harness: {error}")

@@ -1,0 +1,86 @@
+"""Fixtures that any test may use. See docs/development.md."""
+
+import contextlib
+import os
+import pathlib
+
+import hypothesis
+import pytest
+
+from harness import apiserver as apiservers
+from harness import clusters, errors, images, tools
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
+)
+hypothesis.settings.load_profile("seeded")
+tools.activate()
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "cluster" in item.fixturenames:
+            item.add_marker("cluster")
+        if "start_apiserver" in item.fixturenames:
+            item.add_marker("apiserver")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup():
+    with _skip_what_is_unavailable():
+        return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    with _skip_what_is_unavailable():
+        return (yield)
+
+
+@contextlib.contextmanager
+def _skip_what_is_unavailable():
+    try:
+        yield
+    except errors.UnavailableError as error:
+        # CI must not pass by leaving tests out.
+        if os.environ.get("CI") == "true":
+            raise
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def start_apiserver(tmp_path_factory):
+    """Start a private API server: `with start_apiserver(controllers=True, flags=[…]) as server:`."""
+    with contextlib.ExitStack() as servers:
+        yield lambda **options: servers.enter_context(
+            apiservers.start(tmp_path_factory.mktemp("apiserver"), **options)
+        )
+
+
+@pytest.fixture(scope="session")
+def apiserver(start_apiserver):
+    """The shared API server, with no controllers. Register webhooks only with a private one."""
+    return start_apiserver()
+
+
+@pytest.fixture(scope="session")
+def cluster(tmp_path_factory):
+    with clusters.running(tmp_path_factory.mktemp("cluster")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def modelseal_image(cluster):
+    """The work tree's image in the cluster's registry, by digest."""
+    return images.modelseal(cluster)
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """Real files from other tools, which are not ours to commit."""
+    default = images.REPOSITORY.parent / "shared" / "samples"
+    path = pathlib.Path(os.environ.get("MODELSEAL_SAMPLES") or default)
+    if not path.is_dir():
+        pytest.skip("no sample files: set MODELSEAL_SAMPLES to their folder")
+    return path
