@@ -284,7 +284,8 @@ class _YamlReader:
             try:
                 self._take(event)
             except (_RefusedError, ValueError) as error:
-                raise _RefusedError(f"line {event.start_mark.line + 1}: {error}") from error
+                line = event.start_mark.line + 1 if event.start_mark else 1
+                raise _RefusedError(f"line {line}: {error}") from error
         return self._documents
 
     def _take(self, event: Any) -> None:

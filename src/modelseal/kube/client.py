@@ -306,7 +306,7 @@ class Client:
             ) from error
         except (aiohttp.ClientError, OSError) as error:
             raise errors.UnavailableError(
-                f"the cluster at {self.host} cannot be reached ({error}); check it with 'kubectl cluster-info'"
+                f"the cluster at {self.host} cannot be reached ({error}); try 'kubectl cluster-info'"
             ) from error
 
 

@@ -32,7 +32,7 @@ class _Seen(NamedTuple):
 
 
 class Mirror:
-    """Calls `on_change` for each new or changed object, and `on_delete` with the last state of each that goes.
+    """Calls `on_change` with each new or changed object, and `on_delete` with the last state of a gone one.
 
     `synced` turns true once the first whole list has been handed over, and stays so. `confirmed_at` is the
     `time.monotonic()` of the last proof that the handlers had seen everything; in health it is at most about
