@@ -42,7 +42,7 @@ wheel: $(UV) ## build the wheel and source archive into dist/
 
 $(VENV): pyproject.toml uv.lock | $(UV)
 	@echo "Installing the packages in uv.lock into .venv"
-	$(UV) sync --quiet --frozen --all-extras --python python3
+	$(UV) sync --quiet --frozen --all-extras
 	@touch $@
 
 $(UV):

@@ -62,7 +62,9 @@ def _buildah(context: pathlib.Path, args: dict[str, str], layout: pathlib.Path) 
     built = context.with_suffix(".id")
     options = ["--layers", "--isolation=chroot", "--pull-never", f"--iidfile={built}"]
     try:
-        processes.run([*ingredients.BUILDAH, "build", *options, *_flags(args), context])
+        # One build of a Dockerfile at a time, so that the next finds the layers they share.
+        with cache.lock(f"build-{cache.key((context / 'Dockerfile').read_bytes())}"):
+            processes.run([*ingredients.BUILDAH, "build", *options, *_flags(args), context])
         # Uncompressed: the image only ever crosses loopback, and gzip would cost more than the build.
         processes.run([*ingredients.BUILDAH, "push", "-D", built.read_text(), f"oci:{layout}"])
     finally:

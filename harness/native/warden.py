@@ -31,7 +31,7 @@ def main(directory: pathlib.Path, owners: list[int]) -> None:
     # Made here and accepted on inside: the way in, with no route or interface added to this machine.
     with socket.create_server(("127.0.0.1", 0)) as api, socket.create_server(("127.0.0.1", 0)) as registry:
         doors = [api.fileno(), registry.fileno()]
-        program = [sys.executable, "-m", "harness.native.node", directory, cgroup, *doors]
+        program = [sys.executable, "-m", "harness.native.node", str(directory), cgroup, *map(str, doors)]
         # bash is PID 1 in there, and reaps what containerd orphans.
         node = processes.Tethered(
             [*isolation.unshare(), "bash", "-c", '"$@"; exit', "init", *program], pass_fds=doors

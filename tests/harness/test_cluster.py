@@ -85,7 +85,10 @@ def test_a_cluster_survives_a_cold_start_and_leaves_nothing_when_its_owner_is_ki
     directory, files = tmp_path / "cluster", tmp_path / "files"
     files.mkdir()
     (files / "index.html").write_text("up")
-    script = f"from harness import clusters; import pathlib; clusters.start(pathlib.Path({str(directory)!r})); print(); input()"
+    script = (
+        "import pathlib; from harness import clusters\n"
+        f"clusters.start(pathlib.Path({str(directory)!r})); print(); input()"
+    )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-uc", script], cwd=images.REPOSITORY, **pipes) as owner:
         assert owner.stdout.readline() == b"\n"
