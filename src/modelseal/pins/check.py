@@ -1,4 +1,4 @@
-"""`modelseal-pin-check`: the init container that keeps a pod from starting on files that were not approved."""
+"""`modelseal-pin-check`: the init container that keeps a pod from starting on unapproved files."""
 
 import argparse
 import sys

@@ -54,7 +54,7 @@ def fetch(uri: str) -> Snapshot:
     for pattern in reference.patterns:
         if not fnmatch.filter(paths, pattern):
             raise errors.InputError(
-                f"{uri!r}: no file matches {pattern!r}. Check its spelling; a folder's name ends with a slash."
+                f"{uri!r}: no file matches {pattern!r}. Check its spelling, and end a folder with a slash."
             )
     return Snapshot(snapshot / reference.subfolder, snapshot.name)
 

@@ -11,8 +11,9 @@ _NAMES = {
     "spiece.model sentencepiece* spm.model *.spm *.tiktoken",
     "calibration": "calibration* *[._-]calibration.*",
     "routing": "routing* routes.* *[._-]routing.*",
-    "weights": "*.safetensors *.bin *.index.json *.onnx *.onnx_data *.onnx.data *.gguf *.pt *.pth *.ckpt *.h5 "
-    "*.keras *.pb *.tflite *.msgpack *.ot *.npy *.npz *.joblib *.pkl *.engine *.plan *.data-?????-of-?????",
+    "weights": "*.safetensors *.bin *.index.json *.onnx *.onnx_data *.onnx.data *.gguf *.pt *.pth *.h5 "
+    "*.ckpt *.keras *.pb *.tflite *.msgpack *.ot *.npy *.npz *.joblib *.pkl "
+    "*.engine *.plan *.data-?????-of-?????",
 }
 
 

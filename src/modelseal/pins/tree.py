@@ -65,7 +65,7 @@ def unreadable(path: str, error: OSError) -> Problem:
 
 
 def _boundaries(root: Path) -> list[Path]:
-    """Where links may lead: the root and, from a hub snapshot, its repository and the cache's shared blobs."""
+    """Where links may lead: the root and, from a hub snapshot, its repository and the shared blobs."""
     for folder in root.parents:
         if folder.name == "snapshots" and _HUB_REPOSITORY.fullmatch(folder.parent.name):
             return [folder.parent, folder.parent.parent / "blobs"]
