@@ -59,7 +59,7 @@ def test_a_folder_gives_each_object_with_its_origin(tmp_path, monkeypatch):
         "values.yaml": "replicas: 1",
         "notes.txt": POD,
         ".git/hidden.yaml": POD,
-        "sub/b.json": '{"apiVersion": "v1", "kind": "List", "items": [{"apiVersion": "v1", "kind": "Secret"}]}',
+        "sub/b.json": '{"apiVersion": "v1", "kind": "List", "items": [{"kind": "Secret"}]}',
         "sub/c.yml": "{apiVersion: v1, kind: ServiceList, items: [{}]}",
     }
     monkeypatch.chdir(tmp_path)

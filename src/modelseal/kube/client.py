@@ -12,7 +12,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
 from typing import Any
 
 import aiohttp
-import kubernetes.aio.client
+import kubernetes.aio
 import msgspec
 
 from modelseal import errors, files
@@ -304,7 +304,7 @@ class Client:
             raise errors.UnavailableError(
                 f"{self.host} does not answer like a Kubernetes API server"
             ) from error
-        except (aiohttp.ClientError, OSError) as error:
+        except (aiohttp.ClientError, OSError, kubernetes.aio.config.ConfigException) as error:
             raise errors.UnavailableError(
                 f"the cluster at {self.host} cannot be reached ({error}); try 'kubectl cluster-info'"
             ) from error

@@ -27,8 +27,10 @@ class Credentials:
         return {"Authorization": token.strip()} if token else {}
 
     async def renew(self) -> None:
-        """Run the kubeconfig's exec plugin, or read its token file, again."""
-        if self._loader is not None:
+        """Run the exec plugin, or read the token file, again."""
+        if self._loader is None:
+            config.load_incluster_config(self.configuration)
+        else:
             await self._loader.load_and_set(self.configuration)
 
 
@@ -51,6 +53,9 @@ async def load(kubeconfig: files.Path | None, context: str | None) -> Credential
         else:
             context = context or _current_context(paths)
             loader = await config.load_kube_config(os.pathsep.join(paths), context, configuration, False)
+            if not hasattr(loader, "host"):
+                # The library would fall back on http://localhost, and send the token there.
+                raise ValueError(f"its context {context!r} names no server")
             namespace = loader.current_context["context"].get("namespace") or "default"
             credentials = Credentials(configuration, namespace, loader)
     # The library meets a malformed file with whichever error comes first.
