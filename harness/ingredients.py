@@ -8,7 +8,7 @@ import tomllib
 
 from harness import cache, processes
 
-BUILDAH = ["buildah", f"--root={cache.ROOT}/buildah", "--runroot=/run/modelseal-buildah"]
+BUILDAH = ["buildah", f"--root={cache.ROOT}/buildah", f"--runroot={cache.ROOT}/buildah-run"]
 
 _SUITE, _PYTHON = "bookworm", "3.11"
 _PACKAGES = [
