@@ -35,7 +35,7 @@ bench: setup ## run the benchmark named by B, with SEED
 	$(BIN)/python -m benchmarks $(B) --seed $(SEED)
 
 generate: $(VENV) ## write crds/ from the API types
-	$(BIN)/python -m modelseal.api.crds crds
+	$(BIN)/python -m modelseal.api crds
 
 wheel: $(UV) ## build the wheel and source archive into dist/
 	$(UV) build

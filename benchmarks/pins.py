@@ -74,9 +74,7 @@ def _sign_and_pin(work: Path, model: Path) -> dict[str, list]:
     private, public, signature, pins = (work / name for name in ("key", "key.pub", "model.sig", "pins.json"))
     key = ec.generate_private_key(ec.SECP256R1())
     pem = serialization.Encoding.PEM
-    private.write_bytes(
-        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
+    private.write_bytes(key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()))
     public.write_bytes(key.public_key().public_bytes(pem, serialization.PublicFormat.SubjectPublicKeyInfo))
     peer, ours = _BIN / "model_signing", _BIN / "modelseal"
     _call(peer, "sign", "key", model, "--private_key", private, "--signature", signature)

@@ -66,9 +66,7 @@ class ApiServer(client.Kubernetes):
         self.start_apiserver()
         if self._controllers:
             self._controllers.start()
-            self._controllers.wait_until(
-                lambda: self._answers("/api/v1/namespaces/default/serviceaccounts/default")
-            )
+            self._controllers.wait_until(lambda: self._answers("/api/v1/namespaces/default/serviceaccounts/default"))
 
     def stop(self) -> None:
         if self._controllers:
@@ -81,9 +79,7 @@ class ApiServer(client.Kubernetes):
 
     def start_apiserver(self) -> None:
         self._apiserver.start()
-        self._apiserver.wait_until(
-            lambda: self._answers("/readyz") and self._answers("/api/v1/namespaces/default")
-        )
+        self._apiserver.wait_until(lambda: self._answers("/readyz") and self._answers("/api/v1/namespaces/default"))
 
     def restart_apiserver(self) -> None:
         self.stop_apiserver()

@@ -16,9 +16,7 @@ def modelseal(target: cluster.Cluster) -> str:
     return build(target, REPOSITORY, "modelseal")
 
 
-def build(
-    target: cluster.Cluster, context: pathlib.Path, name: str, args: Mapping[str, str] | None = None
-) -> str:
+def build(target: cluster.Cluster, context: pathlib.Path, name: str, args: Mapping[str, str] | None = None) -> str:
     """Build `context`/Dockerfile, push it as `name` and return `registry/name@sha256:…`."""
     return target.push(bake(context, args), name)
 
@@ -31,9 +29,7 @@ def bake(context: pathlib.Path, args: Mapping[str, str] | None = None) -> str:
     """
     args = dict(args or {})
     files = _read_context(context)
-    key = cache.key(
-        repr(sorted(args.items())), *(cache.key(name, oct(mode), data) for name, mode, data in files)
-    )
+    key = cache.key(repr(sorted(args.items())), *(cache.key(name, oct(mode), data) for name, mode, data in files))
     if kind.available():
         image = f"modelseal-harness:{key}"
         processes.run(["docker", "build", *_flags(args), f"--tag={image}", context])

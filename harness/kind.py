@@ -12,9 +12,7 @@ import tempfile
 
 from harness import apiserver, client, cluster, errors, processes, tools
 
-_NODE_IMAGE = "kindest/node:v" + (
-    tools.KUBERNETES if tools.KUBERNETES.count(".") == 2 else f"{tools.KUBERNETES}.0"
-)
+_NODE_IMAGE = "kindest/node:v" + (tools.KUBERNETES if tools.KUBERNETES.count(".") == 2 else f"{tools.KUBERNETES}.0")
 _AUDIT_LOG = "/var/log/kubernetes/audit.log"
 _CURL_TIMED_OUT = 28
 # It waits for its input to close, which happens however the owner ends.

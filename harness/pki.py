@@ -32,9 +32,7 @@ def create(directory: pathlib.Path, addresses: list[str]) -> None:
             .add_extension(extension, critical=name == "ca")
             # Python 3.13 verifies strictly, and wants the next three.
             .add_extension(x509.SubjectKeyIdentifier.from_public_key(key.public_key()), critical=False)
-            .add_extension(
-                x509.AuthorityKeyIdentifier.from_issuer_public_key(authority.public_key()), critical=False
-            )
+            .add_extension(x509.AuthorityKeyIdentifier.from_issuer_public_key(authority.public_key()), critical=False)
             .add_extension(_key_usage(signs_certificates=name == "ca"), critical=True)
         )
         pem = serialization.Encoding.PEM

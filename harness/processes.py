@@ -67,14 +67,10 @@ class Daemon:
         eventually(alive_and_ready, timeout, interval=0.1)
 
 
-def run(
-    argv: Argv, *, stdin: str | None = None, check: bool = True, timeout: float = 600, **options: Any
-) -> Result:
+def run(argv: Argv, *, stdin: str | None = None, check: bool = True, timeout: float = 600, **options: Any) -> Result:
     """Run to the end and capture text. A failure raises with the program's output."""
     words = [str(word) for word in argv]
-    result = subprocess.run(
-        words, input=stdin or "", capture_output=True, text=True, timeout=timeout, **options
-    )
+    result = subprocess.run(words, input=stdin or "", capture_output=True, text=True, timeout=timeout, **options)
     if check and result.returncode:
         output = (result.stdout[-3000:] + result.stderr[-5000:]).strip()
         raise errors.HarnessError(f"{' '.join(words)} exited with {result.returncode}:\n{output}")

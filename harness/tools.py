@@ -80,9 +80,7 @@ def _missing(programs: tuple[str, ...]) -> list[str]:
     # Where we can install them, a stray kubectl or etcd of another version must not stand in for ours.
     conda_path = str(PREFIX / "bin") if shutil.which("micromamba") else None
     return [
-        name
-        for name in dict.fromkeys(programs)
-        if not shutil.which(name, path=conda_path if name in CONDA else None)
+        name for name in dict.fromkeys(programs) if not shutil.which(name, path=conda_path if name in CONDA else None)
     ]
 
 

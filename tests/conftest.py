@@ -53,9 +53,7 @@ def _skip_what_is_unavailable():
 def start_apiserver(tmp_path_factory):
     """Start a private API server: `with start_apiserver(controllers=True, flags=[…]) as server:`."""
     with contextlib.ExitStack() as servers:
-        yield lambda **options: servers.enter_context(
-            apiservers.start(tmp_path_factory.mktemp("apiserver"), **options)
-        )
+        yield lambda **options: servers.enter_context(apiservers.start(tmp_path_factory.mktemp("apiserver"), **options))
 
 
 @pytest.fixture(scope="session")

@@ -27,9 +27,7 @@ def train(prepared: Path, recipe: dict, model: Path, config: Path) -> None:
     for fold in range(_FOLDS):
         weights, bias = _fit(vectors[folds != fold], targets[folds != fold], recipe)
         logits[folds == fold] = vectors[folds == fold] @ weights + bias
-    (config / "calibration.json").write_text(
-        json.dumps({"temperature": _temperature(logits, targets)}) + "\n"
-    )
+    (config / "calibration.json").write_text(json.dumps({"temperature": _temperature(logits, targets)}) + "\n")
 
 
 def _fit(vectors: np.ndarray, targets: np.ndarray, recipe: dict) -> tuple[np.ndarray, np.ndarray]:

@@ -82,9 +82,7 @@ def push_busybox() -> None:
 
 
 def serve_faults(node: Node) -> http.server.HTTPServer:
-    faults = {
-        f"/{fault.__name__}": fault for fault in [node.restart_apiserver, node.compact_etcd, node.cold_start]
-    }
+    faults = {f"/{fault.__name__}": fault for fault in [node.restart_apiserver, node.compact_etcd, node.cold_start]}
 
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_POST(self) -> None:

@@ -33,9 +33,7 @@ def main(directory: pathlib.Path, owners: list[int]) -> None:
         doors = [api.fileno(), registry.fileno()]
         program = [sys.executable, "-m", "harness.native.node", str(directory), cgroup, *map(str, doors)]
         # bash is PID 1 in there, and reaps what containerd orphans.
-        node = processes.Tethered(
-            [*isolation.unshare(), "bash", "-c", '"$@"; exit', "init", *program], pass_fds=doors
-        )
+        node = processes.Tethered([*isolation.unshare(), "bash", "-c", '"$@"; exit', "init", *program], pass_fds=doors)
         state = {
             "backend": "native",
             "warden_pid": os.getpid(),

@@ -7,26 +7,20 @@ import base64
 import codecs
 import contextlib
 import dataclasses
-import difflib
 import json
 import math
 import os
 import pathlib
 import re
 import sys
-import typing
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import msgspec
 import yaml
 
 from modelseal import errors, limits
 
-if TYPE_CHECKING:
-    import pydantic
-
-Model = TypeVar("Model", bound="pydantic.BaseModel")
 Path = str | os.PathLike[str]
 
 MANIFEST_SUFFIXES = (".yaml", ".yml", ".json")
@@ -116,24 +110,8 @@ def manifests(paths: Iterable[Path]) -> list[tuple[str, dict[str, Any]]]:
                     origin = f"{name(file)}, document {number}" if len(parsed) > 1 else name(file)
                     found.extend(_objects(document, origin))
         if folder and len(found) == before:
-            raise errors.InputError(
-                f"{name(path)}: holds no Kubernetes objects in .yaml, .yml or .json files"
-            )
+            raise errors.InputError(f"{name(path)}: holds no Kubernetes objects in .yaml, .yml or .json files")
     return found
-
-
-def validate(model: type[Model], data: Any, origin: str) -> Model:
-    """Check data against a model. The error names each field and its fix, and quotes no value."""
-    import pydantic
-
-    try:
-        return model.model_validate(data)
-    except pydantic.ValidationError as error:
-        shown = error.errors(include_url=False)[: limits.FINDINGS_PER_CODE]
-        lines = [f"{origin}: {_explain(model, problem)}" for problem in shown]
-        if error.error_count() > len(shown):
-            lines.append(f"and {error.error_count() - len(shown)} more")
-        raise errors.InputError("\n".join(lines)) from None
 
 
 def dump_yaml(documents: Iterable[Any]) -> str:
@@ -246,9 +224,7 @@ def _json_documents(text: str) -> Iterator[Any]:
         level = [document]
         for _ in range(limits.NESTING_DEPTH + 1):
             nested = [value for value in level if isinstance(value, dict | list)]
-            level = [
-                child for value in nested for child in (value.values() if isinstance(value, dict) else value)
-            ]
+            level = [child for value in nested for child in (value.values() if isinstance(value, dict) else value)]
             if not nested:
                 break
         else:
@@ -296,9 +272,7 @@ class _YamlReader:
             if len(self._open) >= limits.NESTING_DEPTH:
                 raise _RefusedError(_TOO_DEEP)
             mapping = isinstance(event, yaml.MappingStartEvent)
-            self._open.append(
-                _Node({} if mapping else [], event.anchor, 1, 1, written=set() if mapping else None)
-            )
+            self._open.append(_Node({} if mapping else [], event.anchor, 1, 1, written=set() if mapping else None))
         elif isinstance(event, yaml.CollectionEndEvent):
             self._add(self._open.pop())
         elif isinstance(event, yaml.AliasEvent):
@@ -401,31 +375,3 @@ def _represent_text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
 
 
 _Dumper.add_representer(str, _represent_text)
-
-
-def _explain(model: type["pydantic.BaseModel"], problem: Any) -> str:
-    location, kind = problem["loc"], problem["type"]
-    field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location)
-    message = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
-    if kind == "extra_forbidden":
-        known = list(_fields_at(model, location[:-1]))
-        nearest = difflib.get_close_matches(str(location[-1]), known, n=1)
-        fix = f"did you mean {nearest[0]!r}?" if nearest else f"the fields here are {', '.join(known)}"
-        message = f"unknown field; {fix}"
-    elif kind == "missing":
-        message = "is required; add it"
-    elif kind in ("model_type", "dict_type"):
-        message = "should be a mapping of names to values"
-    elif kind == "string_type" and isinstance(problem["input"], int | float):
-        message = "should be text, but reads as a number or as true or false; put it in quotes"
-    return f"{field.removeprefix('.')}: {message}" if field else str(message)
-
-
-def _fields_at(annotation: Any, location: tuple[str | int, ...]) -> dict[str, Any]:
-    """The fields, by the names that users write, of the model at a place in the data."""
-    if not hasattr(annotation, "model_fields"):
-        # A list or a dict takes up one step of the location; an optional or annotated type takes none.
-        rest = location[1:] if typing.get_origin(annotation) in (list, tuple, dict) else location
-        return {k: v for inner in typing.get_args(annotation) for k, v in _fields_at(inner, rest).items()}
-    fields = {field.alias or key: field.annotation for key, field in annotation.model_fields.items()}
-    return _fields_at(fields.get(location[0], annotation), location[1:]) if location else fields

@@ -12,6 +12,7 @@ YAML_ALIAS_NODES = 1_000_000
 RECORD_BYTES = 1 * MIB
 CLAIM_BYTES = 4 * MIB
 CLAIMS_PER_RELEASE = 1_000
+BASES_PER_VERDICT = 64  # combinations of approval terms and evaluations that are tried
 RECORDS_PER_CLOSURE = 1_000_000
 CLOSURE_DEPTH = 100_000
 PINNED_FILES = 1_000_000
@@ -20,3 +21,16 @@ PINNED_FILES = 1_000_000
 REVIEW_BYTES = 16 * MIB
 DENIAL_CHARS = 4_000
 FINDINGS_PER_CODE = 20
+
+# Objects that modelseal writes. Client-side apply copies an object into an annotation of 256 KiB.
+APPLIED_OBJECT_BYTES = 200 * KIB
+RETAINED_OBJECT_BYTES = 1 * MIB
+CONFIG_MAP_BYTES = 1 * MIB
+RETAINED_PER_MODEL = 3
+
+# The ledger's share of etcd.
+LEDGER_SEGMENT_BYTES = 256 * KIB
+LEDGER_BYTES = 256 * MIB
+
+# A probe's answer.
+PROBE_ANSWER_BYTES = 1 * MIB

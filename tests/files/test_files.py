@@ -7,6 +7,7 @@ import pydantic
 import pytest
 
 from modelseal import errors, files, limits
+from modelseal.api import validation
 
 POD = "apiVersion: v1\nkind: Pod\n"
 
@@ -112,7 +113,7 @@ def test_a_folder_without_objects_is_refused(tmp_path):
 )
 def test_invalid_data_names_the_file_the_field_and_the_fix_but_no_value(data, message):
     with pytest.raises(errors.InputError, match=r"^release\.yaml: ") as caught:
-        files.validate(Release, data, "release.yaml")
+        validation.validate(Release, data, "release.yaml")
     assert message in str(caught.value)
     assert "hunter2" not in str(caught.value)
 

@@ -69,9 +69,7 @@ print("complete")
             "-c",
             script,
         )
-        processes.eventually(
-            lambda: cluster.get("pod", pod)["status"]["phase"] in ("Succeeded", "Failed"), 120
-        )
+        processes.eventually(lambda: cluster.get("pod", pod)["status"]["phase"] in ("Succeeded", "Failed"), 120)
         assert cluster.kubectl("logs", pod).stdout == "complete\n"
     finally:
         cluster.kubectl("delete", "pod", pod, "--ignore-not-found")
@@ -97,9 +95,7 @@ def test_a_cluster_survives_a_cold_start_and_leaves_nothing_when_its_owner_is_ki
         processes.eventually(lambda: cluster.http(ip, 80, timeout=1).text == "up")
 
         cluster.cold_start()
-        processes.eventually(
-            lambda: cluster.get("pod", "survivor")["status"]["containerStatuses"][0]["restartCount"]
-        )
+        processes.eventually(lambda: cluster.get("pod", "survivor")["status"]["containerStatuses"][0]["restartCount"])
         processes.eventually(lambda: cluster.http(ip, 80, timeout=1).text == "up")
 
         network = cluster.run(["readlink", "/proc/self/ns/net"]).stdout.strip()
@@ -110,9 +106,7 @@ def test_a_cluster_survives_a_cold_start_and_leaves_nothing_when_its_owner_is_ki
                 ["find", *pathlib.Path("/proc").glob("[0-9]*/ns/net"), "-lname", glob.escape(network)],
                 check=False,
             )
-            cgroups = processes.run(
-                ["find", "/sys/fs/cgroup", "-name", isolation.cgroup_name(warden)], check=False
-            )
+            cgroups = processes.run(["find", "/sys/fs/cgroup", "-name", isolation.cgroup_name(warden)], check=False)
             return [
                 bool(members.stdout),
                 bool(cgroups.stdout),

@@ -11,13 +11,8 @@ def is_running(pid):
 
 
 def test_a_tethered_program_and_its_child_end_when_the_owner_is_killed():
-    script = (
-        "from harness import processes\n"
-        "processes.Tethered(['sh', '-c', 'sleep 60 & echo $$ $!; wait']).wait()"
-    )
-    with subprocess.Popen(
-        [sys.executable, "-c", script], cwd=images.REPOSITORY, stdout=subprocess.PIPE
-    ) as owner:
+    script = "from harness import processes\nprocesses.Tethered(['sh', '-c', 'sleep 60 & echo $$ $!; wait']).wait()"
+    with subprocess.Popen([sys.executable, "-c", script], cwd=images.REPOSITORY, stdout=subprocess.PIPE) as owner:
         pids = [int(pid) for pid in owner.stdout.readline().split()]
         assert [is_running(pid) for pid in pids] == [True, True]
         owner.kill()

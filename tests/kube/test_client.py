@@ -79,9 +79,7 @@ async def test_a_list_is_paged_selected_and_typed(apiserver):
         items = await cluster.list(MAPS, cluster.namespace)
         assert len({item["metadata"]["name"] for item in items}) == client.PAGE_SIZE + 1
         assert {(item["apiVersion"], item["kind"]) for item in items} == {("v1", "ConfigMap")}
-        chosen = await cluster.list(
-            MAPS, labels="n in (1,2)", fields=f"metadata.namespace={cluster.namespace}"
-        )
+        chosen = await cluster.list(MAPS, labels="n in (1,2)", fields=f"metadata.namespace={cluster.namespace}")
         assert [item["metadata"]["name"] for item in chosen] == ["m1", "m2"]
 
 
@@ -123,9 +121,7 @@ async def test_the_built_in_resources_are_as_the_server_describes_them(apiserver
     async with client.connect(apiserver.kubeconfig) as cluster:
         for resource in built_in:
             served = (await cluster.request("GET", resources.api_path(resource.api_version)))["resources"]
-            assert dataclasses.astuple(resource)[2:] in [
-                (r["name"], r["kind"], r["namespaced"]) for r in served
-            ]
+            assert dataclasses.astuple(resource)[2:] in [(r["name"], r["kind"], r["namespaced"]) for r in served]
         assert await cluster.discover("v1", "Node") == resources.Resource("", "v1", "nodes", "Node", False)
         assert await cluster.discover("apps/v1", "Scale") is None
         assert await cluster.discover("absent.example.com/v1", "Thing") is None
@@ -144,16 +140,12 @@ async def test_a_cluster_that_is_silent_or_down_is_reported(apiserver, tmp_path)
                 await cluster.get(resources.NAMESPACES, "default")
 
 
-@pytest.mark.parametrize(
-    ("namespace", "name"), [("a", ""), ("a", ".."), ("a", "b/status"), ("..", "b"), (None, "b")]
-)
+@pytest.mark.parametrize(("namespace", "name"), [("a", ""), ("a", ".."), ("a", "b/status"), ("..", "b"), (None, "b")])
 def test_a_name_cannot_lead_to_another_path(namespace, name):
     with pytest.raises(errors.InputError):
         MAPS.path(namespace, name)
 
 
 def test_the_generated_models_are_never_imported():
-    code = (
-        "import sys, modelseal.kube.mirror; sys.exit(any('client.models.' in name for name in sys.modules))"
-    )
+    code = "import sys, modelseal.kube.mirror; sys.exit(any('client.models.' in name for name in sys.modules))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

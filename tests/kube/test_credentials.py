@@ -13,9 +13,7 @@ async def token_of_a_new_account(server):
     async with support.workspace(server) as cluster:
         accounts = await cluster.discover("v1", "ServiceAccount")
         await cluster.create(accounts, {"metadata": {"name": "robot", "namespace": cluster.namespace}})
-        answer = await cluster.request(
-            "POST", accounts.path(cluster.namespace, "robot", "token"), {"spec": {}}
-        )
+        answer = await cluster.request("POST", accounts.path(cluster.namespace, "robot", "token"), {"spec": {}})
         return answer["status"]["token"]
 
 
@@ -41,9 +39,7 @@ async def test_an_exec_plugin_is_run_again_when_its_token_is_refused(apiserver, 
     version, output = "client.authentication.k8s.io/v1", tmp_path / "output"
 
     def issue(token):
-        output.write_text(
-            json.dumps({"apiVersion": version, "kind": "ExecCredential", "status": {"token": token}})
-        )
+        output.write_text(json.dumps({"apiVersion": version, "kind": "ExecCredential", "status": {"token": token}}))
 
     issue("expired-secret")
     user = {"exec": {"apiVersion": version, "command": "cat", "args": [str(output)]}}

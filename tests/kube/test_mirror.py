@@ -81,9 +81,7 @@ async def test_changes_arrive_in_order_and_leaving_the_selector_is_a_delete(serv
         await scene.remove("a")
         await scene.put("c", {"hidden": "yes"})
         new = {"v": "new"}
-        await scene.expect(
-            ("change", "a", new), ("change", "c", None), ("delete", "a", new), ("delete", "c", None)
-        )
+        await scene.expect(("change", "a", new), ("change", "c", None), ("delete", "a", new), ("delete", "c", None))
 
 
 @support.synchronous
@@ -115,9 +113,7 @@ async def test_what_happened_in_a_forgotten_gap_is_made_up(server, tmp_path, cap
         await asyncio.to_thread(server.restart_apiserver)
         scene.proxy.down = False
         old = {"v": "old"}
-        await scene.expect(
-            ("delete", "reborn", old), ("change", "reborn", {"v": "new"}), ("delete", "gone", old)
-        )
+        await scene.expect(("delete", "reborn", old), ("change", "reborn", {"v": "new"}), ("delete", "gone", old))
         assert "answered 410" in caplog.text
 
 
@@ -166,9 +162,7 @@ async def test_other_tasks_run_between_the_items_of_a_list(server):
         for name in "abc":
             await cluster.create(MAPS, support.config_map(cluster, name))
         turn, turns = 0, []
-        follower = mirror.Mirror(
-            cluster, MAPS, lambda _: turns.append(turn), print, namespace=cluster.namespace
-        )
+        follower = mirror.Mirror(cluster, MAPS, lambda _: turns.append(turn), print, namespace=cluster.namespace)
         task = asyncio.create_task(follower.run())
         while not follower.synced:
             turn += 1

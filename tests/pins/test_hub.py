@@ -63,9 +63,7 @@ def test_a_reference_is_split_into_its_parts(uri, parts):
     assert hub.parse(uri) == parts
 
 
-@pytest.mark.parametrize(
-    "uri", ["org/name", "hf://", "hf://a/b@", "hf://a/b#../", "hf://a/b#x,", "hf://a/b@.."]
-)
+@pytest.mark.parametrize("uri", ["org/name", "hf://", "hf://a/b@", "hf://a/b#../", "hf://a/b#x,", "hf://a/b@.."])
 def test_a_malformed_reference_is_refused(uri):
     with pytest.raises(errors.InputError, match="not a hub reference"):
         hub.parse(uri)

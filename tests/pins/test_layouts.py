@@ -10,9 +10,7 @@ from modelseal.pins import hashing
 
 def test_a_pin_is_the_files_sha256_and_size(model, pins):
     contents = {path: (model / path).read_bytes() for path in ("config.json", "empty", "onnx/model.onnx")}
-    assert pins == {
-        path: ("sha256:" + hashlib.sha256(data).hexdigest(), len(data)) for path, data in contents.items()
-    }
+    assert pins == {path: ("sha256:" + hashlib.sha256(data).hexdigest(), len(data)) for path, data in contents.items()}
 
 
 def test_a_single_file_is_pinned_under_the_name_it_was_given(model, pins, tmp_path):
@@ -56,9 +54,7 @@ def test_a_hub_snapshot_may_link_to_its_blobs_and_shared_blobs_but_no_further(pi
 def test_only_the_fixed_list_is_ignored_and_only_at_the_root(model, pins, path, ignored):
     (model / path).parent.mkdir(parents=True, exist_ok=True)
     (model / path).touch()
-    assert [problem[:2] for problem in hashing.verify(model, pins)] == (
-        [] if ignored else [(path, "unlisted")]
-    )
+    assert [problem[:2] for problem in hashing.verify(model, pins)] == ([] if ignored else [(path, "unlisted")])
 
 
 @pytest.mark.parametrize(

@@ -82,9 +82,7 @@ def test_a_file_that_keeps_growing_fails(model):
         with source.open("ab") as stream:
             stream.write(bytes(count))
 
-    assert kinds(hashing.verify(source, hashing.create(source), progress=grow)) == {
-        "model.onnx": "unreadable"
-    }
+    assert kinds(hashing.verify(source, hashing.create(source), progress=grow)) == {"model.onnx": "unreadable"}
 
 
 @pytest.mark.parametrize("name", ["chat_template.jinja", "onnx", "config.json"])

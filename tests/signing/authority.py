@@ -78,9 +78,7 @@ class Authority:
         logged = b"\0\0" + when + b"\0\1" + _id(self._ca) + _sized(unsigned, 3) + b"\0\0"
         signature = _sized(_sign(self._certificate_log, logged), 2)
         stamp = b"\0" + _id(self._certificate_log) + when + b"\0\0\4\3" + signature
-        extension = x509.UnrecognizedExtension(
-            _TIMESTAMPS_OID, b"\4" + _sized(_sized(_sized(stamp, 2), 2), 1)
-        )
+        extension = x509.UnrecognizedExtension(_TIMESTAMPS_OID, b"\4" + _sized(_sized(_sized(stamp, 2), 2), 1))
         return builder.add_extension(extension, critical=False).sign(self._ca, hashes.SHA256())
 
     def _entry(self, dsse, payload, certificate, when):

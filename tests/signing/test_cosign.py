@@ -60,9 +60,7 @@ def test_cosign_verifies_what_we_sign_and_only_with_our_key(folder, key):
     assert cosign(folder, f"verify-blob-attestation {VERIFY}").returncode != 0
 
 
-@pytest.mark.parametrize(
-    "what", ["--statement statement.json", f"--predicate predicate.json --type {TYPE} blob"]
-)
+@pytest.mark.parametrize("what", ["--statement statement.json", f"--predicate predicate.json --type {TYPE} blob"])
 def test_we_verify_what_cosign_attests(folder, what):
     cosign(folder, f"attest-blob {SIGN} {what}").check_returncode()
     envelope = envelopes.parse((folder / "out.json").read_text())

@@ -71,9 +71,7 @@ def test_no_change_of_one_character_passes_off_another_payload():
     chance, verified = random.Random(1), set()
     for position in range(len(SEALED)):
         try:
-            envelope = envelopes.parse(
-                SEALED[:position] + chance.choice('Az09"{é\\') + SEALED[position + 1 :]
-            )
+            envelope = envelopes.parse(SEALED[:position] + chance.choice('Az09"{é\\') + SEALED[position + 1 :])
         except errors.InputError:
             continue
         if envelopes.signed_by(envelope, KEY.public):

@@ -38,11 +38,7 @@ def test_an_identity_verifies_without_the_network(monkeypatch):
         {"subject": ".*"},
         {"root": authority.Authority().trusted_root()},
         {"bundle": envelopes.seal(PAYLOAD, keys.generate())},
-        {
-            "bundle": SIGSTORE.sign(
-                PAYLOAD, ISSUER, SUBJECT, authority.SIGNED_AT + datetime.timedelta(hours=1)
-            )
-        },
+        {"bundle": SIGSTORE.sign(PAYLOAD, ISSUER, SUBJECT, authority.SIGNED_AT + datetime.timedelta(hours=1))},
     ],
     ids=["issuer", "no issuer", "subject", "pattern", "root", "signed with a key", "certificate had expired"],
 )
@@ -55,9 +51,7 @@ def test_a_good_bundle_does_not_vouch_for_another_payload():
     assert not keyless.verify(envelope, ISSUER, SUBJECT, ROOT)
 
 
-@pytest.mark.parametrize(
-    "spoilt", [{"tlogEntries": []}, {"tlogEntries": [{}]}, {"certificate": {"rawBytes": "AAAA"}}]
-)
+@pytest.mark.parametrize("spoilt", [{"tlogEntries": []}, {"tlogEntries": [{}]}, {"certificate": {"rawBytes": "AAAA"}}])
 def test_damaged_proof_is_not_verified_and_does_not_crash(spoilt):
     bundle = json.loads(BUNDLE)
     bundle["verificationMaterial"] |= spoilt

@@ -15,9 +15,7 @@ def public_pem(key):
     return key.public_key().public_bytes(serialization.Encoding.PEM, info).decode()
 
 
-@pytest.mark.parametrize(
-    "key", [KEY, *map(keys.PrivateKey, [P384, RSA, ed25519.Ed25519PrivateKey.generate()])]
-)
+@pytest.mark.parametrize("key", [KEY, *map(keys.PrivateKey, [P384, RSA, ed25519.Ed25519PrivateKey.generate()])])
 def test_a_saved_key_signs_only_what_it_signed(key):
     signature = keys.load_private(key.pem(None), None).sign(b"message")
     public = keys.load_public(key.public.pem)
@@ -75,9 +73,7 @@ def test_an_encrypted_key_needs_its_own_password():
         keys.load_private(pem, b"wrong")
 
 
-@pytest.mark.parametrize(
-    ("pem", "cause"), [(KEY.public.pem.encode(), "a public key"), (b"\xff", "not a PEM")]
-)
+@pytest.mark.parametrize(("pem", "cause"), [(KEY.public.pem.encode(), "a public key"), (b"\xff", "not a PEM")])
 def test_what_is_not_a_private_key_is_refused_with_the_cause(pem, cause):
     with pytest.raises(errors.InputError, match=cause):
         keys.load_private(pem, None)

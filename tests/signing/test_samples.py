@@ -63,9 +63,7 @@ def test_any_other_sample_is_explained(samples, pattern, cause):
             read(path)
 
 
-@pytest.mark.parametrize(
-    "pattern", ["keyless/*.sig", "keyless/*.sigstore.json", "provenance/*.sigstore.json"]
-)
+@pytest.mark.parametrize("pattern", ["keyless/*.sig", "keyless/*.sigstore.json", "provenance/*.sigstore.json"])
 def test_a_keyless_sample_verifies_for_the_identity_in_its_certificate(samples, pattern):
     root = files.read_text(samples / "keyless/trusted_root.json")
     for path in matching(samples, pattern):

@@ -61,9 +61,7 @@ def test_the_same_seed_gives_the_same_bytes(releases, tmp_path):
 
 def test_no_held_out_template_is_trained_on():
     def sentences(group):
-        return {
-            text for labels in documents.TEMPLATES[group].values() for row in labels.values() for text in row
-        }
+        return {text for labels in documents.TEMPLATES[group].values() for row in labels.values() for text in row}
 
     assert sentences("sources").isdisjoint(sentences("held-out"))
 

@@ -72,9 +72,7 @@ class Client:
         try:
             self._api = kubernetes.aio.client.ApiClient(login.configuration)
         except OSError as error:
-            raise errors.UnavailableError(
-                f"the certificates for {self.host} cannot be used: {error}"
-            ) from error
+            raise errors.UnavailableError(f"the certificates for {self.host} cannot be used: {error}") from error
 
     async def close(self) -> None:
         await self._api.close()
@@ -210,9 +208,7 @@ class Client:
         group, _, version = api_version.rpartition("/")
         for entry in served.get("resources", ()):
             if entry["kind"] == kind and "/" not in entry["name"]:
-                self._discovered[key] = resources.Resource(
-                    group, version, entry["name"], kind, entry["namespaced"]
-                )
+                self._discovered[key] = resources.Resource(group, version, entry["name"], kind, entry["namespaced"])
         return self._discovered.get(key)
 
     async def watch(
@@ -301,9 +297,7 @@ class Client:
         except TimeoutError as error:
             raise errors.UnavailableError(f"the cluster at {self.host} did not answer in time") from error
         except msgspec.DecodeError as error:
-            raise errors.UnavailableError(
-                f"{self.host} does not answer like a Kubernetes API server"
-            ) from error
+            raise errors.UnavailableError(f"{self.host} does not answer like a Kubernetes API server") from error
         except (aiohttp.ClientError, OSError, kubernetes.aio.config.ConfigException) as error:
             raise errors.UnavailableError(
                 f"the cluster at {self.host} cannot be reached ({error}); try 'kubectl cluster-info'"

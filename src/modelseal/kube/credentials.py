@@ -43,9 +43,7 @@ async def load(kubeconfig: files.Path | None, context: str | None) -> Credential
     paths = [path for path in map(os.path.expanduser, source.split(os.pathsep)) if os.path.isfile(path)]
     in_pod = not (paths or named or context) and "KUBERNETES_SERVICE_HOST" in os.environ
     if not paths and not in_pod:
-        raise errors.UnavailableError(
-            f"no cluster: there is no kubeconfig at {source}; set KUBECONFIG to yours"
-        )
+        raise errors.UnavailableError(f"no cluster: there is no kubeconfig at {source}; set KUBECONFIG to yours")
     try:
         if in_pod:
             config.load_incluster_config(configuration)

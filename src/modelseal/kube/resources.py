@@ -18,9 +18,7 @@ class Resource:
     def api_version(self) -> str:
         return f"{self.group}/{self.version}" if self.group else self.version
 
-    def path(
-        self, namespace: str | None = None, name: str | None = None, subresource: str | None = None
-    ) -> str:
+    def path(self, namespace: str | None = None, name: str | None = None, subresource: str | None = None) -> str:
         """The URL path of a collection (of every namespace, if none is given) or of one object."""
         if self.namespaced and name is not None and not namespace:
             raise errors.InputError(f"{self.kind} {name!r} needs a namespace")
@@ -84,6 +82,4 @@ TRUST_POLICIES = Resource(*_OURS, "trustpolicies", "TrustPolicy", False)
 WITHDRAWALS = Resource(*_OURS, "withdrawals", "Withdrawal", False)
 JUDGEMENTS = Resource(*_OURS, "judgements", "Judgement", False)
 
-_KNOWN = {
-    (value.api_version, value.kind): value for value in globals().values() if isinstance(value, Resource)
-}
+_KNOWN = {(value.api_version, value.kind): value for value in globals().values() if isinstance(value, Resource)}

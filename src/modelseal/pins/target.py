@@ -48,9 +48,7 @@ def discard(location: Path) -> None:
 
 def unwritable(location: Path, error: OSError) -> errors.InputError:
     return errors.InputError(
-        listing.printable(
-            f"cannot copy to {location}: {error.strerror}. Give it a writable volume with room."
-        )
+        listing.printable(f"cannot copy to {location}: {error.strerror}. Give it a writable volume with room.")
     )
 
 

@@ -10,9 +10,7 @@ from typing import Literal, NamedTuple
 from modelseal import errors, limits
 from modelseal.pins import listing
 
-Kind = Literal[
-    "changed", "missing", "unlisted", "escape", "loop", "dangling", "special", "misnamed", "unreadable"
-]
+Kind = Literal["changed", "missing", "unlisted", "escape", "loop", "dangling", "special", "misnamed", "unreadable"]
 
 # Matched against the whole logical path, so the same names further down are ordinary files.
 _IGNORED = re.compile(

@@ -14,9 +14,7 @@ from modelseal.core.signing import keys
 PAYLOAD_TYPE = "application/vnd.in-toto+json"
 BUNDLE_TYPE = "application/vnd.dev.sigstore.bundle.v0.3+json"
 
-_BUNDLE_TYPES = {BUNDLE_TYPE} | {
-    f"application/vnd.dev.sigstore.bundle+json;version=0.{minor}" for minor in (1, 2, 3)
-}
+_BUNDLE_TYPES = {BUNDLE_TYPE} | {f"application/vnd.dev.sigstore.bundle+json;version=0.{minor}" for minor in (1, 2, 3)}
 _BASE64_SHA256 = re.compile(r"[A-Za-z0-9+/]{43}=")
 _SPACE = re.compile(r"[ \t\r\n]*")
 _SIGN_BLOB = (

@@ -66,12 +66,8 @@ class PrivateKey:
 
     def pem(self, password: bytes | None) -> bytes:
         """PKCS #8, encrypted if there is a password."""
-        encryption = (
-            serialization.BestAvailableEncryption(password) if password else serialization.NoEncryption()
-        )
-        return self._key.private_bytes(
-            serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, encryption
-        )
+        encryption = serialization.BestAvailableEncryption(password) if password else serialization.NoEncryption()
+        return self._key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, encryption)
 
 
 def generate() -> PrivateKey:

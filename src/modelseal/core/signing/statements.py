@@ -68,8 +68,7 @@ def write(subjects: Sequence[tuple[str, str]], predicate_type: str, predicate: A
         {
             "_type": V1,
             "subject": [
-                {"name": name, "digest": {"sha256": digest.removeprefix("sha256:")}}
-                for name, digest in subjects
+                {"name": name, "digest": {"sha256": digest.removeprefix("sha256:")}} for name, digest in subjects
             ],
             "predicateType": predicate_type,
             "predicate": predicate,

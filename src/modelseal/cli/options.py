@@ -1,0 +1,78 @@
+"""Options and output that several commands share."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from modelseal import snapshot
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Instant(click.ParamType[datetime]):
+    """An ISO 8601 time. A bare date is its start in UTC; a time of day must name its zone."""
+
+    name = "time"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> datetime:
+        if isinstance(value, datetime):
+            return value
+        try:
+            instant = datetime.fromisoformat(value.strip().upper())
+        except ValueError:
+            self.fail(f"{value!r} is not a time such as 2026-08-30 or 2026-08-30T09:00:00Z", param, ctx)
+        if instant.tzinfo is None and len(value.strip()) > len("2026-08-30"):
+            self.fail(f"{value!r} names no time zone; end it in Z or an offset such as +02:00", param, ctx)
+        if not 1970 <= instant.year <= 9000:
+            self.fail(f"{value!r} is not a plausible date", param, ctx)
+        return instant.replace(tzinfo=instant.tzinfo or UTC)
+
+
+at = click.option(
+    "--at", type=Instant(), default=lambda: datetime.now(UTC), help="Judge as of this time.  [default: now]"
+)
+namespace = click.option("-n", "--namespace", help="Only this namespace.")
+
+
+def output(*formats: str) -> Callable[[F], F]:
+    """`-o`, with text as the default."""
+    choice = click.Choice(["text", *formats])
+    return click.option("-o", "--output", type=choice, default="text", show_default=True, help="Output format.")
+
+
+def cluster(command: F) -> F:
+    command = click.option("--context", help="The kubeconfig context to use.")(command)
+    return click.option("--kubeconfig", type=click.Path(), help="In place of $KUBECONFIG.")(command)
+
+
+def source(command: F) -> F:
+    """`-f FILE`, or else the cluster. Pass the three values to `load`."""
+    text = "Read these manifests, not the cluster. Repeat for more; a folder or - works too."
+    return click.option("-f", "--file", "paths", multiple=True, type=click.Path(), help=text)(cluster(command))
+
+
+def load(paths: Sequence[str], kubeconfig: str | None, context: str | None, pods: bool = True) -> "snapshot.Snapshot":
+    from modelseal import snapshot
+
+    return snapshot.from_files(paths) if paths else snapshot.from_cluster(kubeconfig, context, pods)
+
+
+def echo_json(value: Any) -> None:
+    click.echo(json.dumps(value, indent=2, default=_isoformat))
+
+
+def _isoformat(value: datetime) -> str:
+    return value.astimezone(UTC).isoformat().replace("+00:00", "Z")
+
+
+def echo_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Columns as kubectl prints them."""
+    from modelseal.core import findings
+
+    cells = [[findings.printable(str(cell)) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    click.echo("\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in cells))

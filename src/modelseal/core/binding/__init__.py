@@ -1,0 +1,1 @@
+"""Whether a pod is the bundle that it names."""

@@ -1,0 +1,218 @@
+"""Which claims and withdrawals count for one verdict.
+
+Claims that vouch stop counting when they or their keys are withdrawn. Claims that restrict do not,
+so no withdrawal can turn a refusal into an admission.
+"""
+
+import functools
+from collections.abc import Iterable, KeysView, Mapping
+from datetime import datetime
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from modelseal.api import restrictions, trust
+from modelseal.core import claims, clock, codec, codes, findings, keyring
+
+B = TypeVar("B", bound=claims.Body)
+Code = codes.Code
+
+
+class Filed(NamedTuple):
+    """A claim from outside the release that is being judged."""
+
+    claim: claims.Claim
+    seen: datetime | None = None
+    keyrings: Mapping[str, keyring.Keyring] = {}
+    """By TrustPolicy, what vouched for it when the operator kept it."""
+
+
+Index = dict[type[claims.Body], dict[str, tuple[Filed, ...]]]
+Withdrawals = Mapping[str, Mapping[str, restrictions.WithdrawalSpec]]
+"""By subject, then by name."""
+
+
+def index(filed: Iterable[Filed]) -> Index:
+    """Claims by type, then by subject."""
+    built: Index = {}
+    for entry in filed:
+        if entry.claim.body is not None:
+            by_subject = built.setdefault(type(entry.claim.body), {})
+            for subject in entry.claim.subjects:
+                by_subject[subject] = (*by_subject.get(subject, ()), entry)
+    return built
+
+
+class Signed(msgspec.Struct, Generic[B], frozen=True):
+    """A claim whose signature verifies, from an identity that holds its role."""
+
+    claim: claims.Claim
+    body: B
+    signer: keyring.Signer
+
+    @property
+    def by(self) -> str:
+        return self.signer.identity.name
+
+
+class Sources(NamedTuple):
+    """What the cluster knows besides the release."""
+
+    trust_name: str
+    trust: keyring.Keyring | None
+    """Today's."""
+    judgements: Index
+    siblings: Index
+    """Claims in other copies of the same release."""
+    withdrawals: Withdrawals
+    sightings: Mapping[str, datetime]
+
+
+class Docket:
+    def __init__(
+        self,
+        own: claims.Folder,
+        trusted: keyring.Keyring,
+        sources: Sources,
+        time: clock.Clock,
+        settled_at: datetime | None = None,
+    ) -> None:
+        self.time = time
+        self.invalid: list[findings.Finding] = []
+        """The release's own claims that are unreadable or not authentic."""
+        self.discounted: list[findings.Finding] = []
+        """Authentic claims that count for nothing. They explain a refusal, and cause none."""
+        self._sources = sources
+        self._signed: dict[str, Signed[Any] | None] = {}
+        self._lapsed: dict[str, bool] = {}
+        readable, unreadable = own.parsed
+        for subject, error in unreadable.items():
+            self.invalid.append(findings.unreadable(error, Code.CLAIM_MALFORMED, subject, "claim"))
+        self._own = [signed for claim in readable if (signed := self._admit(claim, trusted, settled_at))]
+        own_index = index(Filed(signed.claim) for signed in self._own)
+        self._indexes = (own_index, sources.siblings, sources.judgements)
+
+    def _admit(self, claim: claims.Claim, trusted: keyring.Keyring, settled_at: datetime | None) -> Signed[Any] | None:
+        what = f"{claim.body.label if claim.body else 'claim'} {codec.short(claim.digest)}"
+        signer = trusted.signer(claim)
+        if signer is None:
+            if hinted := trusted.hinted(claim):
+                code, message = (
+                    Code.SIGNATURE_INVALID,
+                    f"{hinted.identity.name}'s signature on {what} is wrong",
+                )
+            else:
+                code, message = Code.SIGNER_UNTRUSTED, f"no trusted identity signed {what}"
+            self.invalid.append(findings.Finding(code, claim.digest, message))
+        elif claim.body is None:
+            message = f"{what} has the predicate type {claim.predicate_type!r}, which satisfies nothing"
+            self.discounted.append(findings.Finding(Code.PREDICATE_UNKNOWN, claim.digest, message))
+        elif signed := self._with_role(claim, signer, settled_at):
+            self._signed[claim.id] = signed
+            return signed
+        else:
+            message = f"{signer.identity.name} signed {what} without holding the role {claim.body.role}"
+            self.discounted.append(findings.Finding(Code.SIGNER_LACKS_ROLE, claim.digest, message))
+        return None
+
+    def _with_role(self, claim: claims.Claim, signer: keyring.Signer, seen: datetime | None) -> Signed[Any] | None:
+        assert claim.body is not None
+        seen = self._sources.sightings.get(claim.id, seen)
+        # Any role may supersede; `supersessions` checks that it is the right one for the target.
+        roles = tuple(trust.Role) if type(claim.body) is claims.Supersession else (claim.body.role,)
+        held = [grant for grant in signer.identity.grants if grant.role in roles]
+        held = [grant for grant in held if signer.holds(grant.role, seen, self.time)]
+        if not held:
+            return None
+        if len(roles) > 1:
+            signer = signer._replace(identity=signer.identity.model_copy(update={"grants": held}))
+        return Signed(claim, claim.body, signer)
+
+    def authenticate(self, filed: Filed) -> Signed[Any] | None:
+        """Claims from outside the release are passed over if they do not verify: anyone may file one."""
+        claim = filed.claim
+        if self._signed.get(claim.id) is None and claim.body is not None:
+            for trusted in (self._sources.trust, filed.keyrings.get(self._sources.trust_name)):
+                signer = trusted.signer(claim) if trusted else None
+                if signer and (signed := self._with_role(claim, signer, filed.seen)):
+                    self._signed[claim.id] = signed
+                    break
+        return self._signed.get(claim.id)
+
+    def own(self, kind: type[B]) -> list[Signed[B]]:
+        """The release's own claims of one type, whatever they are about."""
+        return [signed for signed in self._own if type(signed.body) is kind]
+
+    def about(self, kind: type[B], *subjects: str | None) -> list[Signed[B]]:
+        found: dict[str, Signed[B]] = {}
+        for claims_by_type in self._indexes:
+            if by_subject := claims_by_type.get(kind):
+                for subject in subjects:
+                    for filed in by_subject.get(subject or "", ()):
+                        if signed := self.authenticate(filed):
+                            found[signed.claim.id] = signed
+        return [found[name] for name in sorted(found)]
+
+    def stands_alone(self, signed: Signed[Any]) -> bool:
+        """Whether it was filed as a Judgement, which takes cluster-wide rights."""
+        by_subject = self._sources.judgements.get(type(signed.body), {})
+        return any(filed.claim.id == signed.claim.id for filed in by_subject.get(min(signed.claim.subjects), ()))
+
+    def subjects(self, kind: type[claims.Body]) -> list[KeysView[str]]:
+        """All that claims of this type are about, to intersect with a lineage."""
+        return [by_type[kind].keys() for by_type in self._indexes if kind in by_type]
+
+    @functools.cached_property
+    def withdrawn_subjects(self) -> KeysView[str]:
+        return self._sources.withdrawals.keys()
+
+    def withdrawals(self, subject: str) -> list[tuple[str, restrictions.WithdrawalSpec]]:
+        """Those in force on a digest, with their names."""
+        started = self._started(subject)
+        if not started:
+            return []
+        # A reinstatement cannot vouch for its own key, so reinstatements play no part in this test.
+        lifted = {
+            signed.body.withdrawal
+            for signed in self.about(claims.Reinstatement, subject)
+            if not self._started(signed.signer.key) and not self._started(signed.claim.digest)
+        }
+        return [(name, spec) for name, spec in started if name not in lifted]
+
+    def _started(self, subject: str) -> list[tuple[str, restrictions.WithdrawalSpec]]:
+        named = self._sources.withdrawals.get(subject, {})
+        return [(name, named[name]) for name in sorted(named) if self.time.started(named[name].effective_at)]
+
+    def relied_on(self, signed: Signed[Any]) -> bool:
+        """Whether a claim may still vouch for anything."""
+        if signed.claim.id not in self._lapsed:
+            self._lapsed[signed.claim.id] = False
+            for subject, what in ((signed.claim.digest, "is"), (signed.signer.key, "has a key that is")):
+                for name, spec in self.withdrawals(subject):
+                    self._lapsed[signed.claim.id] = True
+                    message = f"{signed.by}'s {signed.body.label} {what} withdrawn by {name}: {spec.reason}"
+                    self.discounted.append(findings.Finding(Code.CLAIM_WITHDRAWN, subject, message, ends=True))
+        return not self._lapsed[signed.claim.id]
+
+    def vouching(self, kind: type[B], *subjects: str | None) -> list[Signed[B]]:
+        return [signed for signed in self.about(kind, *subjects) if self.relied_on(signed)]
+
+    def supersessions(self, role: trust.Role, *subjects: str | None) -> list[Signed[claims.Supersession]]:
+        """Those signed by governance, or by the role that answers for the subject."""
+        return [
+            signed
+            for signed in self.about(claims.Supersession, *subjects)
+            if any(grant.role in (role, trust.Role.GOVERNANCE) for grant in signed.signer.identity.grants)
+        ]
+
+    def superseded(self, signed: Signed[Any]) -> list[Signed[claims.Supersession]]:
+        """What ends a claim that vouches."""
+        return self.supersessions(signed.body.role, signed.claim.digest)
+
+    def lifted(self, signed: Signed[Any]) -> bool:
+        """Whether a claim that restricts has been superseded."""
+        return any(self.relied_on(supersession) for supersession in self.superseded(signed))
+
+    def open_conflicts(self, *subjects: str | None) -> list[Signed[claims.Conflict]]:
+        conflicts = self.about(claims.Conflict, *subjects)
+        return [signed for signed in conflicts if not self.vouching(claims.Resolution, signed.claim.digest)]

@@ -1,0 +1,1 @@
+"""The six gates. Each `check` yields every reason that its gate does not hold."""

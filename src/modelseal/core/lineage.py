@@ -1,0 +1,180 @@
+"""The walk from one record to all its ancestors.
+
+Records are keyed by the hash of their own bytes, which hold their edges, so a cycle cannot be written.
+"""
+
+import enum
+import functools
+from collections.abc import Iterable, Iterator, KeysView
+
+from modelseal import limits
+from modelseal.core import codec, codes, findings, records
+
+Code = codes.Code
+
+
+class Exposure(enum.IntEnum):
+    """How a release uses a record. A path is as weak as its weakest edge; the strongest path counts."""
+
+    POOL = 0
+    EVALUATION = 1
+    TRAINING = 2
+    SERVED = 3
+
+
+WEAK_EDGES = {"evaluated-on": Exposure.EVALUATION, "pooled": Exposure.POOL}
+
+
+class Lineage:
+    """What one root reaches, and what is wrong with the graph. It depends on no policy and no time."""
+
+    def __init__(self, root: str, shelf: records.Parsed, held_out: bool = False) -> None:
+        self.root = root
+        self.records: dict[str, records.Record] = {}
+        self.produced: dict[str, records.Record] = {}
+        """The records that a transformation made."""
+        self.trained_on: set[str] = set()
+        self.findings: list[findings.Finding] = []
+        self.depth = 0
+        self._held_out = held_out
+        self._child: dict[str, str] = {}
+        self._weak: dict[str, Exposure] = {}
+        record = shelf.get(root)
+        if isinstance(record, records.Record):
+            self._walk(record, shelf)
+        elif record is not None:
+            self.findings.append(findings.unreadable(record, Code.RECORD_MALFORMED, root, "record"))
+
+    def _walk(self, top: records.Record, shelf: records.Parsed) -> None:
+        """Follow strong edges first, so that each record is reached once, by its strongest path."""
+        reached, child, allowed = self.records, self._child, records.ALLOWED_EDGES
+        waiting: dict[Exposure, list[tuple[str, str, records.Record]]] = {e: [] for e in Exposure}
+        waiting[Exposure.EVALUATION if self._held_out else Exposure.TRAINING].append((self.root, "", top))
+        for tier in (Exposure.TRAINING, Exposure.EVALUATION, Exposure.POOL):
+            level, depth, weak = waiting[tier], 0, tier < Exposure.TRAINING
+            while level:
+                following = []
+                for digest, source, record in level:
+                    if digest in reached:
+                        continue
+                    reached[digest], child[digest] = record, source
+                    self.depth = max(self.depth, depth)
+                    if weak:
+                        self._weak[digest] = tier
+                    for edge in record.edges:
+                        target = shelf.get(edge.to)
+                        if type(target) is not records.Record:
+                            self._unresolved(digest, edge, shelf)
+                            continue
+                        if (record.kind, edge.type, target.kind) not in allowed:
+                            self._misplaced(digest, edge, target)
+                        if edge.type == "produced-by":
+                            self.produced[digest] = record
+                        elif edge.type == "trained-on" and not weak:
+                            self.trained_on.add(edge.to)
+                        if edge.type in WEAK_EDGES and WEAK_EDGES[edge.type] < tier:
+                            waiting[WEAK_EDGES[edge.type]].append((edge.to, digest, target))
+                        elif edge.to not in reached:
+                            following.append((edge.to, digest, target))
+                if self.depth > limits.CLOSURE_DEPTH or len(reached) > limits.RECORDS_PER_CLOSURE:
+                    bounds = f"{limits.RECORDS_PER_CLOSURE} records or {limits.CLOSURE_DEPTH} levels"
+                    self.findings.append(self.finding(Code.LIMIT_EXCEEDED, self.root, f"over {bounds}"))
+                    return
+                level, depth = following, depth + 1
+
+    def _unresolved(self, source: str, edge: records.Edge, shelf: records.Parsed) -> None:
+        error = shelf.get(edge.to)
+        if isinstance(error, Exception):
+            message = findings.unreadable(error, Code.RECORD_MALFORMED, edge.to, "record")
+            self._report(message.code, source, edge.to, message.message)
+        else:
+            what = f"its {edge.type} edge points at {codec.short(edge.to)}, which no record hashes to"
+            self._report(Code.RECORD_MISSING, source, edge.to, f"{self.records[source].name}: {what}")
+
+    def _misplaced(self, source: str, edge: records.Edge, target: records.Record) -> None:
+        record = self.records[source]
+        if edge.type in records.EDGE_TYPES:
+            message = f"a {edge.type} edge cannot join {record.kind} {record.name} to {target.kind} {target.name}"
+            self._report(Code.EDGE_MISPLACED, source, source, message)
+        else:
+            message = f"the edge from {record.name} to {target.name} has the type {edge.type!r}"
+            self._report(Code.EDGE_UNTYPED, source, source, message)
+
+    def _report(self, code: Code, source: str, subject: str, message: str) -> None:
+        # Each path costs its length, so a graph that is broken everywhere must not report everything.
+        if len(self.findings) < limits.FINDINGS_PER_CODE:
+            self.findings.append(findings.Finding(code, subject, message, self.path(source)))
+
+    def finding(self, code: Code, digest: str, message: str, ends: bool = False) -> findings.Finding:
+        """A finding about one record, with the path to it."""
+        return findings.Finding(code, digest, message, self.path(digest), ends)
+
+    def trail(self, digest: str) -> list[str]:
+        """The digests from the root to this record."""
+        trail = []
+        while digest:
+            trail.append(digest)
+            digest = self._child[digest]
+        return trail[::-1]
+
+    def path(self, digest: str) -> tuple[str, ...]:
+        names = tuple(self.records[step].name for step in self.trail(digest))
+        return ("evaluation", *names) if self._held_out else names
+
+    def exposure(self, digest: str) -> Exposure:
+        if digest in self._weak:
+            return self._weak[digest]
+        return Exposure.SERVED if self._child[digest] in ("", self.root) else Exposure.TRAINING
+
+    @functools.cached_property
+    def described(self) -> dict[str, list[str]]:
+        """For each digest of bytes, the records that describe them."""
+        index: dict[str, list[str]] = {}
+        for digest, record in self.records.items():
+            if record.content:
+                index.setdefault(record.content, []).append(digest)
+        return index
+
+    @functools.cached_property
+    def datasets(self) -> dict[str, records.Record]:
+        """Those that were used, not merely pooled."""
+        return {
+            digest: record
+            for digest, record in self.records.items()
+            if record.kind == "dataset" and self._weak.get(digest) is not Exposure.POOL
+        }
+
+    @functools.cached_property
+    def unknown(self) -> list[str]:
+        """The records in use whose provenance is recorded as unknown."""
+        marked = (digest for digest, record in self.records.items() if record.provenance == "unknown")
+        return [digest for digest in marked if self.exposure(digest) > Exposure.POOL]
+
+    def named_in(self, subjects: Iterable[KeysView[str]]) -> list[str]:
+        """The records that any of these sets names, as a record or as content."""
+        found: set[str] = set()
+        for named in subjects:
+            if named:
+                found.update(named & self.records.keys())
+                found.update(d for content in named & self.described.keys() for d in self.described[content])
+        return sorted(found)
+
+    def matching(self, subject: str) -> list[str]:
+        """The records that a digest names, as a record or as content."""
+        return [subject] if subject in self.records else self.described.get(subject, [])
+
+    def targets(self, record: records.Record) -> Iterator[tuple[records.Edge, records.Record]]:
+        """A record's edges that resolve."""
+        for edge in record.edges:
+            if target := self.records.get(edge.to):
+                yield edge, target
+
+    def beneath(self, start: str) -> Iterator[tuple[records.Edge, records.Record]]:
+        """Each edge, with its target, of the records that really went into this one."""
+        seen, stack = {start}, [start]
+        while stack:
+            for edge, target in self.targets(self.records[stack.pop()]):
+                yield edge, target
+                if edge.to not in seen and edge.type not in WEAK_EDGES:
+                    seen.add(edge.to)
+                    stack.append(edge.to)

@@ -1,0 +1,180 @@
+"""Where a bundle stands in a namespace: by today's policy, and by the one that it was retained under."""
+
+from datetime import datetime
+
+import msgspec
+
+from modelseal.api import contract, trust
+from modelseal.core import case, claims, clock, closure, codes, docket, findings, keyring, verdict, world
+
+Code = codes.Code
+Findings = verdict.Findings
+Verdict = verdict.Verdict
+
+
+class Judged(msgspec.Struct, frozen=True):
+    """A verdict, with what it was about."""
+
+    release: closure.Closure
+    terms: contract.ContractSpec | None
+    verdict: Verdict
+
+
+class Standing(msgspec.Struct, frozen=True):
+    today: Judged | None
+    """The live release under today's contract and trust: whether it could be promoted now."""
+    settled: Judged | None
+    """The retained copy under its own contract and trust, with today's restrictions."""
+    kept: world.Kept | None
+    ruling: Judged
+    """The one of the two that decides."""
+    findings: Findings
+
+    @property
+    def admitted(self) -> bool:
+        return not self.findings
+
+    @property
+    def ended(self) -> bool:
+        """Whether there is positive evidence that its running pods must go."""
+        return any(finding.ends for finding in self.findings)
+
+    @property
+    def promoted(self) -> bool:
+        return bool(self.kept and self.kept.spec.promoted_at)
+
+    @property
+    def rollback(self) -> str | None:
+        """The approved rollback. A retained one outlives the approval that named it."""
+        if self.kept and (self.kept.spec.rollback or not self.today):
+            return self.kept.spec.rollback
+        judged = self.today or self.ruling
+        return judged.verdict.approval.rollback if judged.verdict.approval else None
+
+
+class Hearing:
+    """The verdicts in one namespace at one instant. Its clock then says how long they hold."""
+
+    def __init__(self, known: world.World, namespace: str, at: datetime) -> None:
+        self.world = known
+        self.namespace = namespace
+        self.time = clock.Clock(at)
+        self.contract_name = known.labels.get(namespace, "")
+        self.terms = known.contracts.get(self.contract_name)
+
+    def standing(self, bundle: str, recovery: bool = True) -> Standing | None:
+        """None if nothing is known of the bundle. Without `recovery`, only five gates are judged."""
+        kept = self.kept(bundle)
+        live = [judged for name in self.world.named(self.namespace, bundle) if (judged := self.today(name, recovery))]
+        today = min(live, key=lambda judged: (not judged.verdict.admitted, not _ends(judged)), default=None)
+        settled = None
+        if kept:
+            subject = self.settled_case(kept)
+            settled = Judged(subject.release, subject.terms, verdict.judge(subject)[0])
+        ruling = today if today and today.verdict.admitted else settled or today
+        if ruling is None:
+            return None
+        found = ruling.verdict.findings
+        if today and self.terms and (stricter := self.terms.on_withdrawal.also_end_on):
+            ending = [f for f in today.verdict.findings if f.code in stricter]
+            found = findings.ordered([*(f for f in found if f not in ending), *map(_ending, ending)])
+        return Standing(today, settled, kept, ruling, found)
+
+    def kept(self, bundle: str) -> world.Kept | None:
+        """Moving a namespace to another contract is a deliberate act, after which old promotions are void."""
+        kept = self.world.kept.get(self.namespace, {}).get(bundle)
+        return kept if kept and kept.spec.contract_name == self.contract_name else None
+
+    def today(self, name: str, recovery: bool = True) -> Judged | None:
+        """The verdict on one ModelRelease, as a candidate."""
+        release = self.world.live(self.namespace, name)
+        if release is None:
+            return None
+        subject = self.candidate_case(release, recovery)
+        return Judged(release, self.terms, verdict.judge(subject)[0] if subject else self.no_policy())
+
+    def candidate_case(self, release: closure.Closure, recovery: bool = True) -> case.Case | None:
+        """None if the contract or its trust is missing."""
+        if not self.terms or not (trusted := self.world.trust.get(self.terms.trust_policy)):
+            return None
+        sources = self._sources(self.terms, release)
+        taken = self.world.names.get(f"{self.namespace}/{release.name}", release.digest)
+        neighbours = case.Neighbours(self._fallback, lambda model: self._promoted(model, release.digest))
+        return case.Case(
+            self.namespace,
+            release,
+            self.contract_name,
+            self.terms,
+            docket.Docket(release.claims, trusted, sources, self.time),
+            neighbours=neighbours if recovery else None,
+            name_taken_by=taken if taken != release.digest else None,
+        )
+
+    def settled_case(self, kept: world.Kept) -> case.Case:
+        spec, release = kept.spec, self.world.retained(kept)
+        sources = self._sources(spec.contract, release)
+        return case.Case(
+            self.namespace,
+            release,
+            spec.contract_name,
+            spec.contract,
+            docket.Docket(release.claims, kept.trust, sources, self.time, spec.verified_at),
+            settled_at=spec.verified_at,
+            todays_actions=self.terms.on_withdrawal.actions if self.terms else None,
+        )
+
+    def cluster_docket(self) -> docket.Docket:
+        """The cluster's own claims and withdrawals, for questions that are about no release."""
+        return docket.Docket(
+            claims.Folder(()), keyring.Keyring(trust.TrustSpec()), self._sources(self.terms, None), self.time
+        )
+
+    def _sources(self, terms: contract.ContractSpec | None, release: closure.Closure | None) -> docket.Sources:
+        siblings: list[docket.Filed] = []
+        for name in self.world.named(self.namespace, release.digest) if release else ():
+            other = self.world.live(self.namespace, name)
+            if other and release and other.spec.claims != release.spec.claims:
+                siblings += map(docket.Filed, other.claims.parsed[0])
+        if release and (kept := self.kept(release.digest)):
+            siblings += kept.later
+        name = terms.trust_policy if terms else ""
+        known = self.world
+        return docket.Sources(
+            name,
+            known.trust.get(name),
+            known.filed(),
+            docket.index(siblings),
+            known.withdrawals,
+            known.sightings,
+        )
+
+    def _fallback(self, bundle: str) -> case.Fallback | None:
+        other = self.standing(bundle, recovery=False)
+        return case.Fallback(other.ruling.release.name, other.findings) if other else None
+
+    def _promoted(self, model: str, besides: str) -> str | None:
+        if self.kept(besides):
+            return None
+        for bundle, kept in sorted(self.world.kept.get(self.namespace, {}).items()):
+            if kept.spec.promoted_at and kept.spec.model == model and self.kept(bundle):
+                other = self.standing(bundle, recovery=False)
+                if other and other.admitted:
+                    return kept.spec.name
+        return None
+
+    def no_policy(self) -> verdict.Verdict:
+        kind, name, code = "ClosureContract", self.contract_name, Code.CONTRACT_MISSING
+        if self.terms:
+            kind, name, code = "TrustPolicy", self.terms.trust_policy, Code.TRUST_MISSING
+        message = self.world.malformed.get(world.Key(kind, "", name), f"there is no {kind} {name}")
+        if not self.contract_name:
+            message = f"the namespace {self.namespace} has no label modelseal.dev/contract"
+        return verdict.undecidable(code, name, message)
+
+
+def _ends(judged: Judged) -> bool:
+    return any(finding.ends for finding in judged.verdict.findings)
+
+
+def _ending(finding: findings.Finding) -> findings.Finding:
+    return msgspec.structs.replace(finding, ends=True)

@@ -1,0 +1,58 @@
+"""The kinds that run pods, and where each keeps its pod templates."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from modelseal.core import codec
+
+Paths = Mapping[tuple[str, str], Sequence[tuple[str, ...]]]
+"""By (API group, kind)."""
+
+_TEMPLATE = [("spec", "template")]
+TEMPLATE_PATHS: Paths = {
+    ("", "Pod"): [()],
+    ("", "ReplicationController"): _TEMPLATE,
+    ("apps", "DaemonSet"): _TEMPLATE,
+    ("apps", "Deployment"): _TEMPLATE,
+    ("apps", "ReplicaSet"): _TEMPLATE,
+    ("apps", "StatefulSet"): _TEMPLATE,
+    ("batch", "CronJob"): [("spec", "jobTemplate", "spec", "template")],
+    ("batch", "Job"): _TEMPLATE,
+}
+
+
+class CustomKind(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="camel"):
+    """A further kind that the chart's values name."""
+
+    group: str
+    version: str
+    kind: str
+    plural: str
+    template_paths: tuple[str, ...]
+    """Dotted, such as `spec.template`."""
+
+
+def custom_kinds(text: str) -> list[CustomKind]:
+    """From the JSON that the chart hands to the servers."""
+    return codec.decode(text.encode(), msgspec.json.Decoder(list[CustomKind]))
+
+
+def paths_with(kinds: Iterable[CustomKind]) -> Paths:
+    custom = {(kind.group, kind.kind): [tuple(path.split(".")) for path in kind.template_paths] for kind in kinds}
+    return {**TEMPLATE_PATHS, **custom}
+
+
+def group_kind(manifest: Mapping[str, Any]) -> tuple[str, str]:
+    return str(manifest.get("apiVersion", "")).rpartition("/")[0], str(manifest.get("kind", ""))
+
+
+def templates(manifest: Mapping[str, Any], paths: Paths = TEMPLATE_PATHS) -> Iterator[dict[str, Any]]:
+    """The object's own templates, not copies. A Pod is its own template."""
+    for path in paths.get(group_kind(manifest), ()):
+        node: Any = manifest
+        for step in path:
+            node = node.get(step) if isinstance(node, dict) else None
+        if isinstance(node, dict):
+            yield node
