@@ -18,7 +18,8 @@ from typing import Any
 from modelseal import errors, files
 from modelseal.api import base, release, validation
 from modelseal.authoring import releasefile
-from modelseal.core import claims, closure, codec, records
+from modelseal.core import claims, codec, records
+from modelseal.core import closure as closures
 
 RELEASES = "releases"
 _INDEX = "release.json"
@@ -62,12 +63,12 @@ class Workspace:
     def claim_files(self) -> dict[Path, str]:
         return {path: files.read_text(path).strip() for path in sorted((self.folder / "claims").glob("*.json"))}
 
-    def closure(self) -> closure.Closure:
+    def closure(self) -> closures.Closure:
         index = self.index()
         texts = sorted(set(self.claim_files().values()))
         fields = {"bundle": index.bundle, "records": sorted(set(self.records())), "claims": texts}
         spec = validation.validate(release.ReleaseSpec, fields | {"config": index.config}, str(self.folder))
-        found = closure.Closure(self.name, spec)
+        found = closures.Closure(self.name, spec)
         if found.bundle is None:
             raise errors.InputError(
                 f"{self.folder / 'records.jsonl'}: no line hashes to the bundle {codec.short(index.bundle)}. "
@@ -89,7 +90,7 @@ class Workspace:
         files.write_atomic(path, claim.text + "\n")
         return path
 
-    def cite(self, other: closure.Closure) -> None:
+    def cite(self, other: closures.Closure) -> None:
         """Keep another bundle's own record, for the claims here that are about it."""
         path = self.folder / "cited.jsonl"
         bundle = [text for text in other.spec.records if records.digest(text) == other.digest]
