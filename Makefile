@@ -36,6 +36,7 @@ bench: setup ## run the benchmark named by B, with SEED
 
 generate: $(VENV) ## write crds/ from the API types
 	$(BIN)/python -m modelseal.api crds
+	$(BIN)/python -m harness deploy
 
 wheel: $(UV) ## build the wheel and source archive into dist/
 	$(UV) build

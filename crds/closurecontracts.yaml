@@ -193,6 +193,74 @@ spec:
                       minimum: 1
                       type: integer
                       description: How long an evaluation stays good for a promotion.
+              rules:
+                description: Further conditions for a promotion. All must hold.
+                maxItems: 64
+                type: array
+                items:
+                  required:
+                  - name
+                  - anyOf
+                  type: object
+                  properties:
+                    name:
+                      description: A refusal names it.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    anyOf:
+                      description: Facts about the closure, of which one must hold.
+                      maxItems: 16
+                      minItems: 1
+                      type: array
+                      items:
+                        pattern: ^(no-revoked-ancestor|all-ancestors-valid|no-erased-ancestor|no-unknown-provenance|sources-licensed|sources-located|transformations-have-code|predictions-kept|publication-ready|has:(adapter|bundle|calibration|code|compiler|config|dataset|environment|hardware|image|prompt|recipe|routing|rubric|tokenizer|transformation|weights)|licences:.+)$
+                        type: string
+              publication:
+                type: object
+                description: Judge every release's selection history.
+                properties:
+                  required:
+                    default: false
+                    description: Refuse a release that is not PublicationReady. Otherwise status only reports it.
+                    type: boolean
+                  minReplications:
+                    default: 0
+                    description: How many distinct allowed training manifests must have a result.
+                    minimum: 0
+                    type: integer
+              obligations:
+                description: Dated duties. They never bear on admission.
+                type: array
+                items:
+                  required:
+                  - name
+                  - due
+                  - deliverable
+                  - source
+                  type: object
+                  properties:
+                    name:
+                      description: A signed deliverable names it.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    due:
+                      description: From then on, a missing deliverable fails `modelseal status --check`.
+                      format: date-time
+                      type: string
+                    deliverable:
+                      description: What must be handed in.
+                      minLength: 1
+                      type: string
+                    source:
+                      description: The law, licence or agreement that it comes from.
+                      minLength: 1
+                      type: string
+                    sourceChecked:
+                      default: false
+                      description: Whether someone has read that source and confirmed the date.
+                      type: boolean
               quorum:
                 default: 1
                 description: How many distinct release-approvers must agree.
@@ -343,6 +411,7 @@ spec:
                       - SecretNotFreed
                       - FilesUnprotected
                       - ServingUnbindable
+                      - RuleFailed
                       - Withdrawn
                       - EvidenceWithdrawn
                       - ClaimWithdrawn
@@ -362,6 +431,9 @@ spec:
                       - ApprovalOfOtherEvidence
                       - QuorumNotMet
                       - DutiesNotSeparated
+                      - LegalHold
+                      - Erased
+                      - NotWaivable
                       - PermissionExpired
                       - PermissionNotYetValid
                       - ApprovalExpired
@@ -380,6 +452,15 @@ spec:
                       - MetricNotANumber
                       - MetricFailsRubric
                       - ScopeNotEvaluated
+                      - SelectionMissing
+                      - CandidateUndisclosed
+                      - SearchNotHashed
+                      - SelectedOnTestSet
+                      - WinnerNotReplayed
+                      - WinnerNotDeployed
+                      - DigestsConflated
+                      - ResultsUnmatched
+                      - TooFewReplications
                       - RollbackNotNamed
                       - RollbackMissing
                       - RollbackIsSelf
@@ -399,6 +480,7 @@ spec:
                       - ContractMissing
                       - TrustMissing
                       - ObjectMalformed
+                      - ObligationOverdue
                       type: string
               free:
                 type: object

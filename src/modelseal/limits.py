@@ -21,6 +21,7 @@ PINNED_FILES = 1_000_000
 REVIEW_BYTES = 16 * MIB
 DENIAL_CHARS = 4_000
 FINDINGS_PER_CODE = 20
+INPUTS_PER_POD = 1_000
 
 # Objects that modelseal writes. Client-side apply copies an object into an annotation of 256 KiB.
 APPLIED_OBJECT_BYTES = 200 * KIB

@@ -34,13 +34,19 @@ class Snapshot:
         return [manifest for manifest in ordered if workloads.group_kind(manifest) in workloads.TEMPLATE_PATHS]
 
 
-def from_files(paths: Iterable[files.Path], namespace: str = "default") -> Snapshot:
-    """`namespace` is for objects that name none."""
+def from_files(paths: Iterable[files.Path], namespace: str | None = None) -> Snapshot:
+    """`namespace` is for objects that name none. Unset, it is the only one that opts in, or else `default`."""
     return from_manifests(files.manifests(paths), namespace)
 
 
-def from_manifests(manifests: Iterable[tuple[str, Manifest]], namespace: str = "default") -> Snapshot:
+def from_manifests(manifests: Iterable[tuple[str, Manifest]], namespace: str | None = None) -> Snapshot:
     """From (origin, object) pairs, in any order."""
+    manifests = list(manifests)
+    spaces = [_placed(manifest, "", origin) for origin, manifest in manifests if manifest.get("kind") == "Namespace"]
+    opted_in = {
+        each["metadata"]["name"] for each in spaces if base.CONTRACT_LABEL in each["metadata"].get("labels", {})
+    }
+    namespace = namespace or (opted_in.pop() if len(opted_in) == 1 else "default")
     snapshot = Snapshot()
     origins: dict[world.Key, str] = {}
     for origin, manifest in manifests:

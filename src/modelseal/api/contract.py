@@ -1,7 +1,7 @@
 """ClosureContract: what a release needs, declared in advance."""
 
 import enum
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 import pydantic
 from pydantic import Field
@@ -117,6 +117,40 @@ class OnWithdrawal(base.Model):
     """Reason codes that also end a promoted release, judged by today's contract and trust."""
 
 
+_FACTS = (
+    "no-revoked-ancestor|all-ancestors-valid|no-erased-ancestor|no-unknown-provenance|sources-licensed|"
+    "sources-located|transformations-have-code|predictions-kept|publication-ready|"
+    f"has:({'|'.join(sorted(records.KINDS))})|licences:.+"
+)
+
+
+class Clause(base.Model):
+    name: base.Name
+    """A refusal names it."""
+    any_of: list[Annotated[str, Field(pattern=f"^({_FACTS})$")]] = Field(min_length=1, max_length=16)
+    """Facts about the closure, of which one must hold."""
+
+
+class Publication(base.Model):
+    required: bool = False
+    """Refuse a release that is not PublicationReady. Otherwise status only reports it."""
+    min_replications: int = Field(0, ge=0)
+    """How many distinct allowed training manifests must have a result."""
+
+
+class Obligation(base.Model):
+    name: base.Name
+    """A signed deliverable names it."""
+    due: base.Time
+    """From then on, a missing deliverable fails `modelseal status --check`."""
+    deliverable: str = Field(min_length=1)
+    """What must be handed in."""
+    source: str = Field(min_length=1)
+    """The law, licence or agreement that it comes from."""
+    source_checked: bool = False
+    """Whether someone has read that source and confirmed the date."""
+
+
 class ContractSpec(base.Model):
     revision: int = Field(ge=1)
     """Approvals name this number. Raise it when a change should void them."""
@@ -130,6 +164,12 @@ class ContractSpec(base.Model):
     """Kinds and relations that a bundle's lineage must hold."""
     evaluations: list[Rubric] = []
     """The evaluations that a bundle needs, each with its rubric."""
+    rules: list[Clause] = Field([], max_length=64)
+    """Further conditions for a promotion. All must hold."""
+    publication: Publication | None = None
+    """Judge every release's selection history."""
+    obligations: list[Obligation] = []
+    """Dated duties. They never bear on admission."""
     quorum: int = Field(1, ge=0)
     """How many distinct release-approvers must agree."""
     separate_duties: bool = True

@@ -160,7 +160,7 @@ class Approval(Body, frozen=True):
         plan = (self.rollback or "", self.stop_plan)
         return (
             self.use,
-            self.terms,
+            self.contract,
             self.revision,
             *plan,
             *(tuple(sorted(set(items))) for items in lists),
@@ -262,18 +262,95 @@ class Reinstatement(Body, frozen=True):
     reason: Text
 
 
+class Tombstone(Body, frozen=True):
+    """About a record or its content: the bytes are gone."""
+
+    label = "tombstone"
+
+    issued_at: Time
+    erased: Text
+    authority: Text
+    unreplayable: Annotated[tuple[Text, ...], msgspec.Meta(min_length=1)]
+
+
+class Hold(Body, frozen=True):
+    """About a record or its content: it may not be erased until this is superseded."""
+
+    label = "hold"
+
+    issued_at: Time
+    reason: Text
+
+
+class Deliverable(Body, frozen=True):
+    """About the document that meets one of a contract's obligations."""
+
+    label = "deliverable"
+
+    issued_at: Time
+    contract: Text
+    obligation: Text
+
+
+class Candidate(_Strict, frozen=True):
+    id: Text
+    objective: float | str | None = None
+    failure: str = ""
+    configuration: codec.Digest | None = None
+    component_set: codec.Digest | None = None
+    saw_test_set: bool | None = None
+    """Unstated is not the same as no."""
+
+
+class Population(_Strict, frozen=True):
+    role: Literal["development", "test", "unknown"]
+    digest: codec.Digest | None = None
+
+
+class Package(_Strict, frozen=True):
+    id: Text
+    training_manifest: codec.Digest
+
+
+class Selection(Body, frozen=True):
+    """About a bundle: every candidate that was tried, and the rule that picked this one."""
+
+    label = "selection"
+    role = trust.Role.BUILDER
+
+    issued_at: Time
+    attempted: int
+    candidates: tuple[Candidate, ...]
+    objective: Text
+    direction: Literal["minimize", "maximize"]
+    population: Population
+    winner: Text
+    program: codec.Digest | None = None
+    tie_break: Literal["lowest-id", "first-listed"] = "lowest-id"
+    tolerance: Annotated[float, msgspec.Meta(ge=0)] = 0.0
+    packages: tuple[Package, ...] = ()
+    """Those registered before the test set was opened."""
+    results: tuple[str, ...] = ()
+    """The package that each reported result is of."""
+    allowed_manifests: tuple[codec.Digest, ...] = ()
+
+
 BODIES: tuple[type[Body], ...] = (
     Approval,
     Build,
     Conflict,
     DataUse,
     Declaration,
+    Deliverable,
     Evaluation,
+    Hold,
     Reinstatement,
     Rejection,
     Resolution,
     Retirement,
+    Selection,
     Supersession,
+    Tombstone,
     Waiver,
 )
 _DECODERS = {body.predicate_type(): msgspec.json.Decoder(body) for body in BODIES}

@@ -14,6 +14,7 @@ class Closure:
         self.spec = spec
         self.digest = spec.bundle
         self.packs = packs
+        self.own_records = records.Shelf(spec.records)
         self.claims = claims.Folder(spec.claims)
         self._held_out: dict[str, lineage.Lineage] = {}
 
@@ -22,7 +23,7 @@ class Closure:
         """Every record within reach, whether or not the bundle leads to it."""
         shelves = [pack.by_digest for pack in self.packs]
         if self.spec.records or not shelves:
-            shelves.append(records.Shelf(self.spec.records).by_digest)
+            shelves.append(self.own_records.by_digest)
         if len(shelves) == 1:
             return shelves[0]
         merged: records.Parsed = {}

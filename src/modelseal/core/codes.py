@@ -56,6 +56,7 @@ class Code(enum.StrEnum):
     SECRET_NOT_FREED = "SecretNotFreed", Gate.CLOSURE, "Have the contract list it under free.secretEnv or free.mounts."
     FILES_UNPROTECTED = "FilesUnprotected", Gate.CLOSURE, "Mount pinned files read-only from a pod-local volume."
     SERVING_UNBINDABLE = "ServingUnbindable", Gate.CLOSURE, "Remove the field from the workload, and build again."
+    RULE_FAILED = "RuleFailed", Gate.CLOSURE, "Make one of the rule's facts true."
 
     WITHDRAWN = "Withdrawn", Gate.AUTHORITY, "Serve a release that does not depend on it."
     EVIDENCE_WITHDRAWN = "EvidenceWithdrawn", Gate.AUTHORITY, "Evaluate without it, and approve the new evidence."
@@ -76,6 +77,9 @@ class Code(enum.StrEnum):
     APPROVAL_OF_OTHER_EVIDENCE = "ApprovalOfOtherEvidence", Gate.AUTHORITY, "Have the present evaluation approved."
     QUORUM_NOT_MET = "QuorumNotMet", Gate.AUTHORITY, "Ask another release-approver to approve on the same terms."
     DUTIES_NOT_SEPARATED = "DutiesNotSeparated", Gate.AUTHORITY, "Have a different identity take this step."
+    LEGAL_HOLD = "LegalHold", Gate.AUTHORITY, "Erase nothing until the hold is superseded."
+    ERASED = "Erased", Gate.AUTHORITY, "This blocks nothing."
+    NOT_WAIVABLE = "NotWaivable", Gate.AUTHORITY, "Name a reason code that an exception can waive, or fix the cause."
 
     PERMISSION_EXPIRED = "PermissionExpired", Gate.TIME, "Renew it, or retrain."
     PERMISSION_NOT_YET_VALID = "PermissionNotYetValid", Gate.TIME, "Wait until it starts."
@@ -96,6 +100,15 @@ class Code(enum.StrEnum):
     METRIC_NOT_A_NUMBER = "MetricNotANumber", Gate.EVIDENCE, "Fix the evaluation, so that it gives a finite number."
     METRIC_FAILS_RUBRIC = "MetricFailsRubric", Gate.EVIDENCE, "Improve the model. A faulty evaluation must be superseded."
     SCOPE_NOT_EVALUATED = "ScopeNotEvaluated", Gate.EVIDENCE, "Evaluate these cohorts, or approve a narrower scope."
+    SELECTION_MISSING = "SelectionMissing", Gate.EVIDENCE, "Ask a builder to run: modelseal attest selection"
+    CANDIDATE_UNDISCLOSED = "CandidateUndisclosed", Gate.EVIDENCE, "List every attempt, with its objective or why it failed."
+    SEARCH_NOT_HASHED = "SearchNotHashed", Gate.EVIDENCE, "Record the digests of the search program and of each configuration."
+    SELECTED_ON_TEST_SET = "SelectedOnTestSet", Gate.EVIDENCE, "Select on development data, and seal a new test set."
+    WINNER_NOT_REPLAYED = "WinnerNotReplayed", Gate.EVIDENCE, "Declare the rule that was really used, or release its winner."
+    WINNER_NOT_DEPLOYED = "WinnerNotDeployed", Gate.EVIDENCE, "Release the winner's components."
+    DIGESTS_CONFLATED = "DigestsConflated", Gate.EVIDENCE, "Give each candidate the digest of its components alone."
+    RESULTS_UNMATCHED = "ResultsUnmatched", Gate.EVIDENCE, "Report a result for each registered package, and for no other."
+    TOO_FEW_REPLICATIONS = "TooFewReplications", Gate.EVIDENCE, "Train again from another allowed manifest."
 
     ROLLBACK_NOT_NAMED = "RollbackNotNamed", Gate.RECOVERY, "Approve it with a rollback release, or with a stop plan."
     ROLLBACK_MISSING = "RollbackMissing", Gate.RECOVERY, "Apply the rollback's ModelRelease in this namespace."
@@ -118,4 +131,5 @@ class Code(enum.StrEnum):
     CONTRACT_MISSING = "ContractMissing", Gate.POLICY, "Apply the ClosureContract that the namespace's label names."
     TRUST_MISSING = "TrustMissing", Gate.POLICY, "Apply the TrustPolicy that the contract names."
     OBJECT_MALFORMED = "ObjectMalformed", Gate.POLICY, "Correct the object, and apply it again."
+    OBLIGATION_OVERDUE = "ObligationOverdue", Gate.POLICY, "Ask governance to run: modelseal judge deliver"
     # fmt: on

@@ -12,7 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 
 from modelseal.api import restrictions, trust
-from modelseal.core import claims, clock, codec, codes, findings, keyring
+from modelseal.core import claims, clock, codec, codes, findings, keyring, records
 
 B = TypeVar("B", bound=claims.Body)
 Code = codes.Code
@@ -49,6 +49,7 @@ class Signed(msgspec.Struct, Generic[B], frozen=True):
     claim: claims.Claim
     body: B
     signer: keyring.Signer
+    seen: datetime | None
 
     @property
     def by(self) -> str:
@@ -126,7 +127,7 @@ class Docket:
             return None
         if len(roles) > 1:
             signer = signer._replace(identity=signer.identity.model_copy(update={"grants": held}))
-        return Signed(claim, claim.body, signer)
+        return Signed(claim, claim.body, signer, seen)
 
     def authenticate(self, filed: Filed) -> Signed[Any] | None:
         """Claims from outside the release are passed over if they do not verify: anyone may file one."""
@@ -152,6 +153,10 @@ class Docket:
                         if signed := self.authenticate(filed):
                             found[signed.claim.id] = signed
         return [found[name] for name in sorted(found)]
+
+    def consulted(self) -> list[Signed[Any]]:
+        """The authentic claims that the gates have looked at so far."""
+        return [signed for signed in self._signed.values() if signed]
 
     def stands_alone(self, signed: Signed[Any]) -> bool:
         """Whether it was filed as a Judgement, which takes cluster-wide rights."""
@@ -205,6 +210,11 @@ class Docket:
             if any(grant.role in (role, trust.Role.GOVERNANCE) for grant in signed.signer.identity.grants)
         ]
 
+    def record_supersessions(self, digest: str, record: records.Record) -> list[Signed[claims.Supersession]]:
+        """A bundle is never superseded: it is withdrawn or retired."""
+        role = trust.Role.DATA_OFFICE if record.kind == "dataset" else trust.Role.GOVERNANCE
+        return [] if record.kind == "bundle" else self.supersessions(role, digest, record.content)
+
     def superseded(self, signed: Signed[Any]) -> list[Signed[claims.Supersession]]:
         """What ends a claim that vouches."""
         return self.supersessions(signed.body.role, signed.claim.digest)
@@ -216,3 +226,14 @@ class Docket:
     def open_conflicts(self, *subjects: str | None) -> list[Signed[claims.Conflict]]:
         conflicts = self.about(claims.Conflict, *subjects)
         return [signed for signed in conflicts if not self.vouching(claims.Resolution, signed.claim.digest)]
+
+    def holds_against(self, tombstone: Signed[Any]) -> list[Signed[claims.Hold]]:
+        """The legal holds that prevent an erasure. One that arrived after it cannot undo it."""
+        return [
+            hold
+            for hold in self.about(claims.Hold, *tombstone.claim.subjects)
+            if not self.lifted(hold) and (tombstone.seen is None or (hold.seen and hold.seen <= tombstone.seen))
+        ]
+
+    def erasures(self, *subjects: str | None) -> list[Signed[claims.Tombstone]]:
+        return [signed for signed in self.about(claims.Tombstone, *subjects) if not self.holds_against(signed)]

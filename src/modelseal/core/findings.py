@@ -79,16 +79,19 @@ def ordered(found: Iterable[Finding]) -> tuple[Finding, ...]:
     return tuple(kept)
 
 
-def refusal(what: str, found: Sequence[Finding], bundle: str = "") -> str:
-    """The text of a refusal. Where it must be cut, every failing gate still shows."""
+def refusal(what: str, found: Sequence[Finding], bundle: str = "", room: int | None = limits.DENIAL_CHARS) -> str:
+    """The text of a refusal. Where it must be cut to fit `room`, every failing gate still shows."""
     gates = {finding.gate for finding in found}
     failed = len(gates.intersection(codes.SIX_GATES))
     head = f"{what} refused"
     if bundle:
         head += f": bundle {bundle} fails {failed} of 6 gates" if failed else f" for bundle {bundle}"
     lines = {finding: f"  {finding.gate:<10} {finding}" for finding in found}
+    if room is None:
+        return "\n".join([printable(head), *lines.values()])
     firsts = {finding.gate: finding for finding in reversed(found)}
-    room = limits.DENIAL_CHARS - len(head) - 100
+    head = printable(head)[: room // 4]
+    room -= len(head) + 100
     shown = {finding: lines[finding][: room // len(gates) - 1] for finding in firsts.values()}
     room -= sum(len(line) + 1 for line in shown.values())
     for finding, line in lines.items():
@@ -98,7 +101,7 @@ def refusal(what: str, found: Sequence[Finding], bundle: str = "") -> str:
     body = [shown[finding] for finding in lines if finding in shown]
     if len(shown) < len(lines):
         body.append(f"  … and {len(lines) - len(shown)} more; modelseal verify lists them.")
-    return "\n".join([printable(head), *body])
+    return "\n".join([head, *body])
 
 
 def printable(text: str) -> str:

@@ -5,12 +5,13 @@ Records are keyed by the hash of their own bytes, which hold their edges, so a c
 
 import enum
 import functools
-from collections.abc import Iterable, Iterator, KeysView
+from collections.abc import Iterable, Iterator, KeysView, Mapping
 
-from modelseal import limits
+from modelseal import errors, limits
 from modelseal.core import codec, codes, findings, records
 
 Code = codes.Code
+Shelf = Mapping[str, records.Record | errors.InputError]
 
 
 class Exposure(enum.IntEnum):
@@ -28,7 +29,7 @@ WEAK_EDGES = {"evaluated-on": Exposure.EVALUATION, "pooled": Exposure.POOL}
 class Lineage:
     """What one root reaches, and what is wrong with the graph. It depends on no policy and no time."""
 
-    def __init__(self, root: str, shelf: records.Parsed, held_out: bool = False) -> None:
+    def __init__(self, root: str, shelf: Shelf, held_out: bool = False) -> None:
         self.root = root
         self.records: dict[str, records.Record] = {}
         self.produced: dict[str, records.Record] = {}
@@ -45,7 +46,7 @@ class Lineage:
         elif record is not None:
             self.findings.append(findings.unreadable(record, Code.RECORD_MALFORMED, root, "record"))
 
-    def _walk(self, top: records.Record, shelf: records.Parsed) -> None:
+    def _walk(self, top: records.Record, shelf: Shelf) -> None:
         """Follow strong edges first, so that each record is reached once, by its strongest path."""
         reached, child, allowed = self.records, self._child, records.ALLOWED_EDGES
         waiting: dict[Exposure, list[tuple[str, str, records.Record]]] = {e: [] for e in Exposure}
@@ -82,7 +83,7 @@ class Lineage:
                     return
                 level, depth = following, depth + 1
 
-    def _unresolved(self, source: str, edge: records.Edge, shelf: records.Parsed) -> None:
+    def _unresolved(self, source: str, edge: records.Edge, shelf: Shelf) -> None:
         error = shelf.get(edge.to)
         if isinstance(error, Exception):
             message = findings.unreadable(error, Code.RECORD_MALFORMED, edge.to, "record")
@@ -124,7 +125,8 @@ class Lineage:
     def exposure(self, digest: str) -> Exposure:
         if digest in self._weak:
             return self._weak[digest]
-        return Exposure.SERVED if self._child[digest] in ("", self.root) else Exposure.TRAINING
+        served = self._child[digest] in ("", self.root) and self.records[self.root].kind == "bundle"
+        return Exposure.SERVED if served else Exposure.TRAINING
 
     @functools.cached_property
     def described(self) -> dict[str, list[str]]:

@@ -36,7 +36,7 @@ def gather(graph: lineage.Lineage, terms: contract.ContractSpec, filed: docket.D
     for digest, record in graph.datasets.items():
         needed = terms.require_permissions and is_source(graph, record)
         if needed or digest in decided:
-            yield _permission(graph, digest, needed, terms.use, filed)
+            yield of(graph, digest, needed, terms.use, filed)
 
 
 def is_source(graph: lineage.Lineage, dataset: records.Record) -> bool:
@@ -55,7 +55,7 @@ def declared_licence(digest: str, record: records.Record, filed: docket.Docket) 
     return latest.body.licence if latest else record.licence
 
 
-def _permission(graph: lineage.Lineage, digest: str, needed: bool, use: str, filed: docket.Docket) -> Permission:
+def of(graph: lineage.Lineage, digest: str, needed: bool, use: str, filed: docket.Docket) -> Permission:
     record = graph.records[digest]
     licence = declared_licence(digest, record, filed)
     decisions = filed.about(claims.DataUse, digest, record.content)

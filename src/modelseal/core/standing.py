@@ -123,11 +123,10 @@ class Hearing:
             todays_actions=self.terms.on_withdrawal.actions if self.terms else None,
         )
 
-    def cluster_docket(self) -> docket.Docket:
+    def cluster_docket(self, besides: docket.Index | None = None) -> docket.Docket:
         """The cluster's own claims and withdrawals, for questions that are about no release."""
-        return docket.Docket(
-            claims.Folder(()), keyring.Keyring(trust.TrustSpec()), self._sources(self.terms, None), self.time
-        )
+        sources = self._sources(self.terms, None)._replace(siblings=besides or {})
+        return docket.Docket(claims.Folder(()), keyring.Keyring(trust.TrustSpec()), sources, self.time)
 
     def _sources(self, terms: contract.ContractSpec | None, release: closure.Closure | None) -> docket.Sources:
         siblings: list[docket.Filed] = []

@@ -7,7 +7,7 @@ from datetime import datetime
 import msgspec
 
 from modelseal import limits
-from modelseal.core import case, claims, clock, codes, findings, permissions, waivers
+from modelseal.core import case, claims, clock, codes, findings, permissions, publication, statuses, waivers
 from modelseal.core.gates import authority, closure, evidence, identity, recovery, time
 
 Code = codes.Code
@@ -29,6 +29,8 @@ class Verdict(msgspec.Struct, frozen=True):
     permission_ends: datetime | None = None
     """When a data permission runs out that would end the release."""
     permitted_uses: tuple[str, ...] = ()
+    publication: Findings | None = None
+    """Why it is not PublicationReady. None if the contract does not ask and no history is offered."""
     exceptions: Waivers = ()
     """Those in force. They may also waive a finding about a pod."""
 
@@ -56,6 +58,7 @@ def judge(subject: case.Case) -> tuple[Verdict, case.Basis]:
         found += discounted
     else:
         notices += (msgspec.structs.replace(finding, ends=False) for finding in discounted)
+    notices += (notice for graph in basis.lineages for notice in statuses.erasures(subject, graph))
     soft, hard = time.expiries(subject, basis)
     next_expiry = min([soft, *waived.ends])
     planless = subject.terms.recovery == "Required" and not basis.approval
@@ -69,6 +72,7 @@ def judge(subject: case.Case) -> tuple[Verdict, case.Basis]:
         next_expiry=next_expiry if next_expiry < clock.FOREVER else None,
         permission_ends=hard if hard < clock.FOREVER else None,
         permitted_uses=_permitted_uses(subject),
+        publication=publication.judge(subject, basis),
         exceptions=_exceptions(subject, basis),
     ), basis
 

@@ -8,7 +8,7 @@ import msgspec
 
 from modelseal import errors
 from modelseal.api import base, contract
-from modelseal.core import codec, codes, findings, standing, waivers, world
+from modelseal.core import codec, codes, findings, inputs, standing, waivers, world
 from modelseal.core.binding import freedom, match, podspec, serving
 
 Code = codes.Code
@@ -53,6 +53,7 @@ class Verifier:
         self.world = known
         self._epoch = -1
         self._memos: dict[str, tuple[int, dict[str, Memo]]] = {}
+        self._catalogues: dict[str, tuple[tuple[int, int], inputs.Catalogue]] = {}
 
     def hearing(self, namespace: str, at: datetime) -> Hearing:
         return Hearing(self.world, namespace, at)
@@ -148,9 +149,12 @@ class Verifier:
         found = list(self._withdrawn_images(namespace, pod, at))
         if not hearing.terms:
             found += hearing.no_policy().findings
-        elif not _exemptions(hearing.terms, pod.spec, template):
+        elif not (exemptions := _exemptions(hearing.terms, pod.spec, template)):
             message = f"it has no annotation {base.BUNDLE_ANNOTATION}, and the contract does not exempt it"
             found.append(Finding(Code.BUNDLE_NOT_NAMED, base.BUNDLE_ANNOTATION, message))
+        elif any(exemption.require_inputs for exemption in exemptions):
+            named = pod.metadata.annotations.get(base.INPUTS_ANNOTATION, "")
+            found += inputs.check(hearing, self._catalogue(hearing), named)
         if not found:
             return Admission(self.mode(namespace))
         images = {serving.digest_of(image) or image for image in serving.pod_images(pod.spec)}
@@ -158,6 +162,13 @@ class Verifier:
         waived = waivers.apply(found, [signed for signed in offered if images <= signed.claim.subjects])
         remaining, notices = findings.ordered(waived.remaining), tuple(waived.notices)
         return Admission(self.mode(namespace), remaining, notices, bound=not remaining)
+
+    def _catalogue(self, hearing: Hearing) -> inputs.Catalogue:
+        epochs = (self.world.epoch, self.world.epochs.get(hearing.namespace, 0))
+        cached = self._catalogues.get(hearing.namespace)
+        if cached is None or cached[0] != epochs:
+            cached = self._catalogues[hearing.namespace] = (epochs, inputs.Catalogue(hearing))
+        return cached[1]
 
     def _withdrawn_images(self, namespace: str, pod: podspec.Template, at: datetime) -> Iterator[Finding]:
         """Sidecars, checkers and exempt programs are in no bundle, and can be withdrawn all the same."""

@@ -67,6 +67,8 @@ class World:
         """Live and retained."""
         self.releases: dict[str, dict[str, release.ReleaseSpec]] = {}
         """By namespace, then by name."""
+        self.packs: dict[tuple[str, str], records.Shelf] = {}
+        """By namespace and name."""
         self.kept: dict[str, dict[str, Kept]] = {}
         """By the namespace that it was verified in, then by bundle."""
         self.sightings: dict[str, datetime] = {}
@@ -80,7 +82,6 @@ class World:
         """Counts the changes that could alter a verdict in one namespace."""
         self._objects: dict[Key, tuple[object, Any]] = {}
         self._by_bundle: dict[tuple[str, str], tuple[str, ...]] = {}
-        self._packs: dict[tuple[str, str], records.Shelf] = {}
         self._closures: dict[tuple[str, str], closure.Closure] = {}
         self._filings = 0
         self._index: tuple[int, docket.Index] = (0, {})
@@ -135,7 +136,7 @@ class World:
             case "Judgement":
                 self._file(key, new)
             case "LineagePack":
-                _set(self._packs, (key.namespace, key.name), new)
+                _set(self.packs, (key.namespace, key.name), new)
                 reach = None if self.home in (None, key.namespace) else [key.namespace]
             case "ModelRelease":
                 self._release(key, old, new)
@@ -202,7 +203,7 @@ class World:
         return self._closure((spec.namespace, spec.release.bundle), spec.name, spec.release, kept.home)
 
     def _closure(self, key: tuple[str, str], name: str, spec: release.ReleaseSpec, namespace: str) -> closure.Closure:
-        packs = [shelf for pack in spec.packs if (shelf := self._packs.get((namespace, pack)))]
+        packs = [shelf for pack in spec.packs if (shelf := self.packs.get((namespace, pack)))]
         cached = self._closures.get(key)
         # The operator rewrites a Retention to note a template, which leaves its closure as it was.
         if cached is None or (cached.spec is not spec and cached.spec != spec) or cached.packs != packs:
@@ -213,7 +214,7 @@ class World:
         """Every Judgement, by type and subject."""
         filings = self._filings
         if self._index[0] != filings:
-            self._index = (filings, docket.index(list(self.judgements.values())))
+            self._index = (filings, docket.index(sorted(self.judgements.values(), key=_unseen)))
         return self._index[1]
 
 
@@ -249,6 +250,11 @@ def parse(manifest: Mapping[str, Any], origin: str | None = None) -> Any:
     except errors.InputError as error:
         raise errors.InputError(f"{origin}: {error}") from error
     return spec
+
+
+def _unseen(filed: docket.Filed) -> bool:
+    """A retained copy goes before the live one, since it knows when the claim arrived."""
+    return filed.seen is None
 
 
 def _kept_claim(kept: retention.KeptClaim) -> docket.Filed:

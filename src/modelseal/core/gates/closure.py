@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from modelseal.api import contract
-from modelseal.core import builds, case, closure, codec, codes, findings, lineage, records
+from modelseal.core import builds, case, closure, codec, codes, facts, findings, lineage, records
 from modelseal.core.binding import soundness
 
 Code = codes.Code
@@ -25,6 +25,8 @@ def check(subject: case.Case, basis: case.Basis) -> Iterator[findings.Finding]:
         yield from _requirement(release, requirement)
     for name in release.bundle.config.keys() - {item.name for item in release.spec.config}:
         yield findings.Finding(Code.CONFIG_MISSING, name, f"the release has no copy of ConfigMap {name}")
+    if not subject.settled_at:
+        yield from facts.check(subject, basis)
     yield from soundness.check(release.bundle, subject.terms)
 
 

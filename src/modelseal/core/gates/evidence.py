@@ -6,7 +6,7 @@ The metrics are the evaluator's word. Only the comparison with the rubric is rec
 from collections.abc import Iterator
 
 from modelseal.api import contract
-from modelseal.core import case, claims, codec, codes, findings, lineage, rubrics
+from modelseal.core import case, claims, codec, codes, findings, lineage, publication, rubrics
 
 Code = codes.Code
 Finding = findings.Finding
@@ -23,6 +23,8 @@ def check(subject: case.Case, basis: case.Basis) -> Iterator[Finding]:
             yield from _scope(basis, signed)
         else:
             yield _unevaluated(subject, rubric)
+    if subject.terms.publication and subject.terms.publication.required and not subject.settled_at:
+        yield from publication.judge(subject, basis) or ()
 
 
 def _shortfall(signed: case.Evaluation, code: Code, message: str) -> Finding:

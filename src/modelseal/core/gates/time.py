@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from modelseal.api import trust
 from modelseal.core import case, claims, clock, codes, findings, lineage, permissions
 
 Code = codes.Code
@@ -123,8 +122,6 @@ def _evaluations(subject: case.Case, basis: case.Basis) -> Iterator[Finding]:
 def _records(subject: case.Case, graph: lineage.Lineage) -> Iterator[Finding]:
     for digest in graph.named_in(subject.docket.subjects(claims.Supersession)):
         record = graph.records[digest]
-        if record.kind != "bundle" and graph.exposure(digest) > lineage.Exposure.POOL:
-            role = trust.Role.DATA_OFFICE if record.kind == "dataset" else trust.Role.GOVERNANCE
-            for signed in subject.docket.supersessions(role, digest, record.content):
-                message = f"{record.name} is superseded: {signed.body.reason}"
-                yield graph.finding(Code.SUPERSEDED, digest, message)
+        if graph.exposure(digest) > lineage.Exposure.POOL:
+            for signed in subject.docket.record_supersessions(digest, record):
+                yield graph.finding(Code.SUPERSEDED, digest, f"{record.name} is superseded: {signed.body.reason}")

@@ -1,0 +1,57 @@
+"""From what a person types to a digest."""
+
+import os
+import pathlib
+import re
+from collections.abc import Iterable, Mapping
+
+from modelseal import errors, files, limits
+from modelseal.core import claims, closure, codec, records
+from modelseal.core.signing import keys
+
+HELP = "a record's or release's name, the start of a digest, or a file or folder (data, a claim, a public key)"
+
+
+def resolve(text: str, closures: Iterable[closure.Closure], others: Mapping[str, object] | None = None) -> str:
+    """A record's name stands for its bytes, so that describing them anew escapes nothing."""
+    if re.match(codec.DIGEST_PATTERN, text):
+        return text
+    releases, shelf = list(closures), dict(others or {})
+    for each in {id(shelf): shelf for release in releases for shelf in (*release.packs, release.own_records)}.values():
+        shelf.update(each.by_digest)
+    known = {digest: record for digest, record in shelf.items() if isinstance(record, records.Record)}
+    found: dict[str, str] = {
+        record.content or digest: record.kind for digest, record in known.items() if record.name == text
+    }
+    found |= {release.digest: "bundle" for release in releases if release.name == text}
+    if start := re.fullmatch(r"(?:sha256:)?([0-9a-f]{8,64})…?", text):
+        digests = {*known, *(record.content for record in known.values() if record.content)}
+        digests.update(claim.digest for release in releases for claim in release.claims.parsed[0])
+        found |= {digest: "digest" for digest in digests if digest.startswith(start[1], len("sha256:"))}
+    if os.path.exists(text) and (not found or os.sep in text):
+        return of_path(pathlib.Path(text))
+    if len(found) > 1:
+        choices = "".join(f"\n  {digest} ({kind})" for digest, kind in sorted(found.items())[:20])
+        raise errors.InputError(f"{text!r} names {len(found)} different things. Give one of their digests:{choices}")
+    if not found:
+        raise errors.InputError(f"nothing is known as {text!r}. Give {HELP}.")
+    return next(iter(found))
+
+
+def of_path(path: pathlib.Path) -> str:
+    """The digest by which modelseal knows a public key, a claim, or else the bytes."""
+    from modelseal.pins import hashing
+
+    if path.is_file() and path.stat().st_size <= limits.CLAIM_BYTES:
+        data = files.read_bytes(path)
+        if b"PRIVATE KEY-----" in data[:100]:
+            raise errors.InputError(f"{path} is a private key. Give its public half, the .pub file.")
+        if b"-----BEGIN PUBLIC KEY-----" in data[:100]:
+            return keys.load_public(files.read_text(path)).fingerprint
+        if b'"payloadType"' in data and b'"signatures"' in data:
+            try:
+                return claims.Claim(files.read_text(path)).digest
+            except errors.InputError as error:
+                raise errors.InputError(f"{path}: {error}") from error
+    pins = hashing.create(path)
+    return records.content_of({name: records.File(pin.digest, "", pin.size) for name, pin in pins.items()})
