@@ -25,7 +25,7 @@ DEBIAN = {
     "h2load": "nghttp2-client",
     "ip": "iproute2",
     **{name: name for name in ["buildah", "chromium", "conntrack", "containerd", "docker-registry"]},
-    **{name: name for name in ["iptables", "mmdebstrap", "runc"]},
+    **{name: name for name in ["iptables", "lua5.1", "mmdebstrap", "runc"]},
 }
 
 CLIENTS = ["kubectl", "helm"]

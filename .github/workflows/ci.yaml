@@ -38,7 +38,7 @@ jobs:
       - name: Install what the harness installs only as root
         run: |
           sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends nghttp2-client promtool
+          sudo apt-get install --yes --no-install-recommends lua5.1 nghttp2-client promtool
       - run: .ci/run
 
   package:
@@ -58,7 +58,7 @@ jobs:
           docker save --output dist/modelseal-image.tar modelseal
       - name: Build the chart
         run: |
-          helm lint charts/modelseal
+          helm lint charts/modelseal --set image.repository=modelseal,image.tag=lint
           helm package charts/modelseal --destination dist
       - uses: actions/upload-artifact@v4
         with:

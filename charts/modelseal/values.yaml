@@ -29,6 +29,8 @@ webhook:
 operator:
   # One holds the Lease, and any others stand by.
   replicas: 1
+  # How often a Job proves again that a rollback's images and files are still there.
+  stagingSeconds: 3600
   # Memory grows with the number of releases and workloads.
   resources:
     requests: {cpu: 100m, memory: 192Mi}

@@ -37,6 +37,6 @@
   resources: [pods]
   verbs: [get, list]
 - apiGroups: [modelseal.dev]
-  resources: [modelendpoints, retentions]
+  resources: [modelendpoints, modelrollbacks, retentions]
   verbs: [get, list, watch]
 {{- end }}

@@ -25,3 +25,5 @@ spec:
               value: {{ include "modelseal.certificateDuty" . }}
             - name: MODELSEAL_CERTIFICATE_SECONDS
               value: {{ int64 $certificates.lifetimeSeconds | quote }}
+            - name: MODELSEAL_STAGING_SECONDS
+              value: {{ int64 .Values.operator.stagingSeconds | quote }}

@@ -7,35 +7,43 @@ rules:
     resources: [modelendpoints]
     verbs: [get, list, watch]
   - apiGroups: [modelseal.dev]
-    resources:
-      - closurecontracts/status
-      - trustpolicies/status
-      - withdrawals/status
-      - judgements/status
-      - modelreleases/status
-      - modelendpoints/status
-    verbs: [patch, update]
+    resources: [modelreleases/status, modelendpoints/status, modelrollbacks/status, withdrawals/status, judgements/status]
+    verbs: [get, patch]
   # A rollback rewrites the pod template, restores ConfigMaps, and ends the pods that are left.
-  {{- include "modelseal.onWorkloads" (list . "get, list, watch, patch, update") | nindent 2 }}
+  - apiGroups: [modelseal.dev]
+    resources: [modelrollbacks]
+    verbs: [get, list, watch, create, delete]
+  {{- include "modelseal.onWorkloads" (list . "get, list, watch, patch") | nindent 2 }}
   - apiGroups: [""]
     resources: [configmaps]
-    verbs: [get, create, patch, delete]
+    verbs: [get, list, watch, create, delete]
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, delete]
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
-    verbs: [get, list, watch]
-  # A ModelEndpoint's children, and the Jobs that stage a rollback.
+    verbs: [list, watch]
+  # Wakes a controller that backed off while its release was refused.
+  - apiGroups: [apps]
+    resources: [deployments/status, replicasets/status]
+    verbs: [patch]
+  # A ModelEndpoint's children.
+  - apiGroups: [modelseal.dev]
+    resources: [modelendpoints/finalizers]
+    verbs: [update]
   - apiGroups: [apps]
     resources: [deployments]
-    verbs: [create, delete]
+    verbs: [create, update, delete]
+  - apiGroups: [""]
+    resources: [services]
+    verbs: [get, list, watch, create, update]
+  # The Jobs that stage a rollback.
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [create, delete]
   - apiGroups: [""]
-    resources: [services]
-    verbs: [get, list, watch, create, patch]
+    resources: [persistentvolumeclaims]
+    verbs: [list, watch]
   - apiGroups: [""]
     resources: [events]
     verbs: [create]
@@ -56,11 +64,21 @@ kind: Role
 rules:
   - apiGroups: [modelseal.dev]
     resources: [retentions, lineagepacks, ledgersegments]
-    verbs: [get, list, watch, create, patch, update, delete]
+    verbs: [get, list, watch, create, update, delete]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    verbs: [get, create, patch, update]
-  # The webhook's certificate and the ledger's key.
+    verbs: [get, create, update]
   - apiGroups: [""]
     resources: [secrets]
-    verbs: [get, create, update]
+    resourceNames: [modelseal-ledger-key, {{ quote .Values.certificates.secretName }}]
+    verbs: [get]
+  {{- if eq .Values.certificates.mode "operator" }}
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [{{ quote .Values.certificates.secretName }}]
+    verbs: [update]
+  {{- end }}
+  # RBAC cannot limit create by name.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [create]

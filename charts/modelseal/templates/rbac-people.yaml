@@ -14,7 +14,7 @@ kind: ClusterRole
 {{ include "modelseal.clusterMetadata" (list . "modelseal-release-author") }}
 rules:
   - apiGroups: [modelseal.dev]
-    resources: [modelreleases, lineagepacks, modelendpoints]
+    resources: [modelreleases, lineagepacks, modelendpoints, modelrollbacks]
     verbs: [get, list, watch, create, patch, update, delete]
   - apiGroups: [modelseal.dev]
     resources: [modelendpoints/scale]

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from cryptography import exceptions, x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.x509 import oid
 
 # An API server whose clock is behind ours must accept a new certificate too.
 _BACKDATE = timedelta(hours=1)
@@ -57,7 +58,7 @@ def issue(host: str, now: datetime, lifetime: timedelta) -> Issued:
         .serial_number(x509.random_serial_number())
         .public_key(key.public_key())
         .add_extension(x509.SubjectAlternativeName([x509.DNSName(host)]), critical=False)
-        .add_extension(x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
+        .add_extension(x509.ExtendedKeyUsage([oid.ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
         .sign(authority_key, hashes.SHA256())
     )
     private = key.private_bytes(
