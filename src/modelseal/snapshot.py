@@ -33,6 +33,16 @@ class Snapshot:
         ordered = (self.objects[key] for key in sorted(self.objects))
         return [manifest for manifest in ordered if workloads.group_kind(manifest) in workloads.TEMPLATE_PATHS]
 
+    def outermost(self) -> list[Manifest]:
+        """The workloads that people wrote: not those that another one here, or a ModelEndpoint, controls."""
+        return [manifest for manifest in self.workloads() if not self._controller(manifest)]
+
+    def _controller(self, manifest: Manifest) -> bool:
+        metadata = manifest["metadata"]
+        owners = (owner for owner in metadata.get("ownerReferences") or () if isinstance(owner, dict))
+        keys = (Key(str(owner.get("kind")), metadata["namespace"], str(owner.get("name"))) for owner in owners)
+        return any(key in self.objects for key in keys)
+
 
 def from_files(paths: Iterable[files.Path], namespace: str | None = None) -> Snapshot:
     """`namespace` is for objects that name none. Unset, it is the only one that opts in, or else `default`."""

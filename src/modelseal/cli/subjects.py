@@ -12,10 +12,22 @@ from modelseal.core.signing import keys
 HELP = "a record's or release's name, the start of a digest, or a file or folder (data, a claim, a public key)"
 
 
-def resolve(text: str, closures: Iterable[closure.Closure], others: Mapping[str, object] | None = None) -> str:
-    """A record's name stands for its bytes, so that describing them anew escapes nothing."""
+def without_lookup(text: str) -> str | None:
+    """The digest, if the text is one or is plainly a path."""
     if re.match(codec.DIGEST_PATTERN, text):
         return text
+    return of_path(text) if os.sep in text and os.path.exists(text) else None
+
+
+def resolve(
+    text: str,
+    closures: Iterable[closure.Closure],
+    others: Mapping[str, object] | None = None,
+    filed: Iterable[claims.Claim] = (),
+) -> str:
+    """A record's name stands for its bytes, so that describing them anew escapes nothing."""
+    if plain := without_lookup(text):
+        return plain
     releases, shelf = list(closures), dict(others or {})
     for each in {id(shelf): shelf for release in releases for shelf in (*release.packs, release.own_records)}.values():
         shelf.update(each.by_digest)
@@ -27,9 +39,10 @@ def resolve(text: str, closures: Iterable[closure.Closure], others: Mapping[str,
     if start := re.fullmatch(r"(?:sha256:)?([0-9a-f]{8,64})…?", text):
         digests = {*known, *(record.content for record in known.values() if record.content)}
         digests.update(claim.digest for release in releases for claim in release.claims.parsed[0])
+        digests.update(claim.digest for claim in filed)
         found |= {digest: "digest" for digest in digests if digest.startswith(start[1], len("sha256:"))}
-    if os.path.exists(text) and (not found or os.sep in text):
-        return of_path(pathlib.Path(text))
+    if not found and os.path.exists(text):
+        return of_path(text)
     if len(found) > 1:
         choices = "".join(f"\n  {digest} ({kind})" for digest, kind in sorted(found.items())[:20])
         raise errors.InputError(f"{text!r} names {len(found)} different things. Give one of their digests:{choices}")
@@ -38,10 +51,11 @@ def resolve(text: str, closures: Iterable[closure.Closure], others: Mapping[str,
     return next(iter(found))
 
 
-def of_path(path: pathlib.Path) -> str:
+def of_path(text: str) -> str:
     """The digest by which modelseal knows a public key, a claim, or else the bytes."""
     from modelseal.pins import hashing
 
+    path = pathlib.Path(text)
     if path.is_file() and path.stat().st_size <= limits.CLAIM_BYTES:
         data = files.read_bytes(path)
         if b"PRIVATE KEY-----" in data[:100]:

@@ -36,11 +36,7 @@ class Finding(msgspec.Struct, frozen=True):
     @property
     def cause(self) -> str:
         """The message with its path, on one line."""
-        path = self.path
-        if len(path) > _PATH_STEPS:
-            half = _PATH_STEPS // 2
-            path = (*path[:half], f"… {len(path) - _PATH_STEPS} more …", *path[-half:])
-        where = f" ({' > '.join(path)})" if len(path) > 1 else ""
+        where = f" ({route(self.path)})" if len(self.path) > 1 else ""
         return printable(self.message[:_MESSAGE_CHARS].rstrip(".") + where)
 
     def __str__(self) -> str:
@@ -102,6 +98,13 @@ def refusal(what: str, found: Sequence[Finding], bundle: str = "", room: int | N
     if len(shown) < len(lines):
         body.append(f"  … and {len(lines) - len(shown)} more; modelseal verify lists them.")
     return "\n".join([head, *body])
+
+
+def route(path: Sequence[str]) -> str:
+    if len(path) > _PATH_STEPS:
+        half = _PATH_STEPS // 2
+        path = (*path[:half], f"… {len(path) - _PATH_STEPS} more …", *path[-half:])
+    return " > ".join(path)
 
 
 def printable(text: str) -> str:

@@ -89,6 +89,10 @@ class Affected(NamedTuple):
     """The releases that count on this one as their rollback."""
 
     @property
+    def worst(self) -> reach.Hit:
+        return max(self.hits, key=lambda hit: hit.exposure)
+
+    @property
     def actions(self) -> list[contract.Action]:
         return list(dict.fromkeys(action for hit in self.hits for action in hit.actions))
 

@@ -49,15 +49,15 @@ def is_source(graph: lineage.Lineage, dataset: records.Record) -> bool:
     )
 
 
-def declared_licence(digest: str, record: records.Record, filed: docket.Docket) -> str:
-    corrections = filed.about(claims.Declaration, digest, record.content)
+def corrected_licence(filed: docket.Docket, *subjects: str | None) -> str | None:
+    corrections = filed.about(claims.Declaration, *subjects)
     latest = max(corrections, key=lambda signed: (signed.body.issued_at, signed.claim.digest), default=None)
-    return latest.body.licence if latest else record.licence
+    return latest.body.licence if latest else None
 
 
 def of(graph: lineage.Lineage, digest: str, needed: bool, use: str, filed: docket.Docket) -> Permission:
     record = graph.records[digest]
-    licence = declared_licence(digest, record, filed)
+    licence = corrected_licence(filed, digest, record.content) or record.licence
     decisions = filed.about(claims.DataUse, digest, record.content)
     denials = [d for d in decisions if use in d.body.uses and _denies(d, filed)]
     granted = [d for d in decisions if d.body.decision == "permitted" and filed.relied_on(d)]

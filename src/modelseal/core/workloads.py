@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from modelseal.api import base
 from modelseal.core import codec
 
 Paths = Mapping[tuple[str, str], Sequence[tuple[str, ...]]]
@@ -56,3 +57,11 @@ def templates(manifest: Mapping[str, Any], paths: Paths = TEMPLATE_PATHS) -> Ite
             node = node.get(step) if isinstance(node, dict) else None
         if isinstance(node, dict):
             yield node
+
+
+def bundle_of(template: Mapping[str, Any]) -> str | None:
+    """What a pod or a template says that it serves. That alone proves nothing."""
+    metadata = template.get("metadata")
+    annotations = metadata.get("annotations") if isinstance(metadata, dict) else None
+    named = annotations.get(base.BUNDLE_ANNOTATION) if isinstance(annotations, dict) else None
+    return named if isinstance(named, str) else None
