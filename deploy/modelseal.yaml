@@ -1159,3 +1159,526 @@ spec:
   policyName: modelseal-records
   validationActions:
   - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: modelseal
+  labels:
+    app.kubernetes.io/name: modelseal
+    app.kubernetes.io/instance: modelseal
+webhooks:
+- name: workloads.modelseal.dev
+  admissionReviewVersions:
+  - v1
+  sideEffects: None
+  matchPolicy: Equivalent
+  timeoutSeconds: 10
+  clientConfig:
+    service:
+      name: modelseal-webhook
+      namespace: modelseal-system
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - modelseal-system
+    - key: modelseal.dev/contract
+      operator: Exists
+  rules:
+  - operations:
+    - CREATE
+    apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    resources:
+    - pods
+    scope: Namespaced
+  - operations:
+    - CREATE
+    apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    resources:
+    - replicationcontrollers
+    scope: Namespaced
+  - operations:
+    - CREATE
+    apiGroups:
+    - apps
+    apiVersions:
+    - v1
+    resources:
+    - daemonsets
+    - deployments
+    - replicasets
+    - statefulsets
+    scope: Namespaced
+  - operations:
+    - CREATE
+    apiGroups:
+    - batch
+    apiVersions:
+    - v1
+    resources:
+    - jobs
+    scope: Namespaced
+  - operations:
+    - CREATE
+    apiGroups:
+    - batch
+    apiVersions:
+    - v1
+    resources:
+    - cronjobs
+    scope: Namespaced
+  - operations:
+    - CONNECT
+    apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    resources:
+    - pods/exec
+    - pods/attach
+    scope: Namespaced
+- name: pods.updates.modelseal.dev
+  admissionReviewVersions:
+  - v1
+  sideEffects: None
+  matchPolicy: Equivalent
+  timeoutSeconds: 10
+  clientConfig:
+    service:
+      name: modelseal-webhook
+      namespace: modelseal-system
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - modelseal-system
+    - key: modelseal.dev/contract
+      operator: Exists
+  rules:
+  - operations:
+    - UPDATE
+    apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    resources:
+    - pods
+    - pods/status
+    - pods/ephemeralcontainers
+    - pods/resize
+    scope: Namespaced
+  matchConditions:
+  - name: changes-a-bound-field
+    expression: "[object].exists(a, [oldObject].exists(b, a != b && (\n  ['modelseal.dev/bundle', 'modelseal.dev/inputs'].exists(k,\n\
+      \    a.?metadata.?annotations[?k] != b.?metadata.?annotations[?k])\n  || [a.?spec.orValue({})].exists(s, [b.?spec.orValue({})].exists(t,\n\
+      \    (s != t && !(\n      (s.all(k, k in [\"activeDeadlineSeconds\",\"affinity\",\"automountServiceAccountToken\",\"\
+      hostUsers\",\"hostname\",\"hostnameOverride\",\"imagePullSecrets\",\"nodeName\",\"nodeSelector\",\"os\",\"overhead\"\
+      ,\"preemptionPolicy\",\"priority\",\"priorityClassName\",\"readinessGates\",\"resourceClaims\",\"resources\",\"restartPolicy\"\
+      ,\"runtimeClassName\",\"schedulerName\",\"schedulingGates\",\"serviceAccount\",\"serviceAccountName\",\"setHostnameAsFQDN\"\
+      ,\"subdomain\",\"terminationGracePeriodSeconds\",\"tolerations\",\"topologySpreadConstraints\",\"containers\",\"initContainers\"\
+      ,\"securityContext\"] || (k in t && s[k] == t[k]))\n        && t.all(k, k in [\"activeDeadlineSeconds\",\"affinity\"\
+      ,\"automountServiceAccountToken\",\"hostUsers\",\"hostname\",\"hostnameOverride\",\"imagePullSecrets\",\"nodeName\"\
+      ,\"nodeSelector\",\"os\",\"overhead\",\"preemptionPolicy\",\"priority\",\"priorityClassName\",\"readinessGates\",\"\
+      resourceClaims\",\"resources\",\"restartPolicy\",\"runtimeClassName\",\"schedulerName\",\"schedulingGates\",\"serviceAccount\"\
+      ,\"serviceAccountName\",\"setHostnameAsFQDN\",\"subdomain\",\"terminationGracePeriodSeconds\",\"tolerations\",\"topologySpreadConstraints\"\
+      ,\"containers\",\"initContainers\",\"securityContext\"] || k in s))\n      && s.?securityContext.?sysctls == t.?securityContext.?sysctls\n\
+      \      && ['initContainers', 'containers'].all(f,\n        s[?f].orValue([]).map(c, c.name) == t[?f].orValue([]).map(c,\
+      \ c.name)\n        && s[?f].orValue([]).all(c, t[f].exists(d, c.name == d.name\n          && c.?livenessProbe.?exec\
+      \ == d.?livenessProbe.?exec\n          && c.?readinessProbe.?exec == d.?readinessProbe.?exec\n          && c.?startupProbe.?exec\
+      \ == d.?startupProbe.?exec\n          && c.?securityContext.?privileged == d.?securityContext.?privileged\n        \
+      \  && c.?securityContext.?procMount == d.?securityContext.?procMount\n          && c.?securityContext.?capabilities.?add\
+      \ == d.?securityContext.?capabilities.?add\n          && (c.all(k, k in [\"imagePullPolicy\",\"ports\",\"resizePolicy\"\
+      ,\"resources\",\"terminationMessagePolicy\",\"livenessProbe\",\"readinessProbe\",\"startupProbe\",\"securityContext\"\
+      ] || (k in d && c[k] == d[k]))\n  && d.all(k, k in [\"imagePullPolicy\",\"ports\",\"resizePolicy\",\"resources\",\"\
+      terminationMessagePolicy\",\"livenessProbe\",\"readinessProbe\",\"startupProbe\",\"securityContext\"] || k in c))\n\
+      \    )))))\n    || ((a.?metadata.?labels != b.?metadata.?labels || a.?metadata.?annotations != b.?metadata.?annotations)\
+      \ && (\n      ['initContainers', 'containers'].exists(f, s[?f].orValue([]).exists(c, c.?env.orValue([]).exists(e,\n\
+      \        [e.?valueFrom.?fieldRef.?fieldPath.orValue('').split(\"'\")].exists(p, size(p) == 3 && (p[0] == 'metadata.labels['\n\
+      \          ? a.?metadata.?labels[?p[1]] != b.?metadata.?labels[?p[1]]\n          : a.?metadata.?annotations[?p[1]] !=\
+      \ b.?metadata.?annotations[?p[1]])))))\n      || s.?volumes.orValue([]).exists(v, ([v] + v.?projected.?sources.orValue([])).exists(w,\n\
+      \        w.?downwardAPI.?items.orValue([]).exists(i,\n          [i.?fieldRef.?fieldPath.orValue('').split(\"'\")].exists(p,\
+      \ size(p) == 3 && (p[0] == 'metadata.labels['\n            ? a.?metadata.?labels[?p[1]] != b.?metadata.?labels[?p[1]]\n\
+      \            : a.?metadata.?annotations[?p[1]] != b.?metadata.?annotations[?p[1]])))))\n    ))\n  ))\n)))"
+- name: replicationcontrollers.updates.modelseal.dev
+  admissionReviewVersions:
+  - v1
+  sideEffects: None
+  matchPolicy: Equivalent
+  timeoutSeconds: 10
+  clientConfig:
+    service:
+      name: modelseal-webhook
+      namespace: modelseal-system
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - modelseal-system
+    - key: modelseal.dev/contract
+      operator: Exists
+  rules:
+  - operations:
+    - UPDATE
+    apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    resources:
+    - replicationcontrollers
+    scope: Namespaced
+  matchConditions:
+  - name: changes-a-bound-field
+    expression: "[object.?spec.?template.orValue({})].exists(a, [oldObject.?spec.?template.orValue({})].exists(b, a != b &&\
+      \ (\n  ['modelseal.dev/bundle', 'modelseal.dev/inputs'].exists(k,\n    a.?metadata.?annotations[?k] != b.?metadata.?annotations[?k])\n\
+      \  || [a.?spec.orValue({})].exists(s, [b.?spec.orValue({})].exists(t,\n    (s != t && !(\n      (s.all(k, k in [\"activeDeadlineSeconds\"\
+      ,\"affinity\",\"automountServiceAccountToken\",\"hostUsers\",\"hostname\",\"hostnameOverride\",\"imagePullSecrets\"\
+      ,\"nodeName\",\"nodeSelector\",\"os\",\"overhead\",\"preemptionPolicy\",\"priority\",\"priorityClassName\",\"readinessGates\"\
+      ,\"resourceClaims\",\"resources\",\"restartPolicy\",\"runtimeClassName\",\"schedulerName\",\"schedulingGates\",\"serviceAccount\"\
+      ,\"serviceAccountName\",\"setHostnameAsFQDN\",\"subdomain\",\"terminationGracePeriodSeconds\",\"tolerations\",\"topologySpreadConstraints\"\
+      ,\"containers\",\"initContainers\",\"securityContext\"] || (k in t && s[k] == t[k]))\n        && t.all(k, k in [\"activeDeadlineSeconds\"\
+      ,\"affinity\",\"automountServiceAccountToken\",\"hostUsers\",\"hostname\",\"hostnameOverride\",\"imagePullSecrets\"\
+      ,\"nodeName\",\"nodeSelector\",\"os\",\"overhead\",\"preemptionPolicy\",\"priority\",\"priorityClassName\",\"readinessGates\"\
+      ,\"resourceClaims\",\"resources\",\"restartPolicy\",\"runtimeClassName\",\"schedulerName\",\"schedulingGates\",\"serviceAccount\"\
+      ,\"serviceAccountName\",\"setHostnameAsFQDN\",\"subdomain\",\"terminationGracePeriodSeconds\",\"tolerations\",\"topologySpreadConstraints\"\
+      ,\"containers\",\"initContainers\",\"securityContext\"] || k in s))\n      && s.?securityContext.?sysctls == t.?securityContext.?sysctls\n\
+      \      && ['initContainers', 'containers'].all(f,\n        s[?f].orValue([]).map(c, c.name) == t[?f].orValue([]).map(c,\
+      \ c.name)\n        && s[?f].orValue([]).all(c, t[f].exists(d, c.name == d.name\n          && c.?livenessProbe.?exec\
+      \ == d.?livenessProbe.?exec\n          && c.?readinessProbe.?exec == d.?readinessProbe.?exec\n          && c.?startupProbe.?exec\
+      \ == d.?startupProbe.?exec\n          && c.?securityContext.?privileged == d.?securityContext.?privileged\n        \
+      \  && c.?securityContext.?procMount == d.?securityContext.?procMount\n          && c.?securityContext.?capabilities.?add\
+      \ == d.?securityContext.?capabilities.?add\n          && (c.all(k, k in [\"imagePullPolicy\",\"ports\",\"resizePolicy\"\
+      ,\"resources\",\"terminationMessagePolicy\",\"livenessProbe\",\"readinessProbe\",\"startupProbe\",\"securityContext\"\
+      ] || (k in d && c[k] == d[k]))\n  && d.all(k, k in [\"imagePullPolicy\",\"ports\",\"resizePolicy\",\"resources\",\"\
+      terminationMessagePolicy\",\"livenessProbe\",\"readinessProbe\",\"startupProbe\",\"securityContext\"] || k in c))\n\
+      \    )))))\n    || ((a.?metadata.?labels != b.?metadata.?labels || a.?metadata.?annotations != b.?metadata.?annotations)\
+      \ && (\n      ['initContainers', 'containers'].exists(f, s[?f].orValue([]).exists(c, c.?env.orValue([]).exists(e,\n\
+      \        [e.?valueFrom.?fieldRef.?fieldPath.orValue('').split(\"'\")].exists(p, size(p) == 3 && (p[0] == 'metadata.labels['\n\
+      \          ? a.?metadata.?labels[?p[1]] != b.?metadata.?labels[?p[1]]\n          : a.?metadata.?annotations[?p[1]] !=\
+      \ b.?metadata.?annotations[?p[1]])))))\n      || s.?volumes.orValue([]).exists(v, ([v] + v.?projected.?sources.orValue([])).exists(w,\n\
+      \        w.?downwardAPI.?items.orValue([]).exists(i,\n          [i.?fieldRef.?fieldPath.orValue('').split(\"'\")].exists(p,\
+      \ size(p) == 3 && (p[0] == 'metadata.labels['\n            ? a.?metadata.?labels[?p[1]] != b.?metadata.?labels[?p[1]]\n\
+      \            : a.?metadata.?annotations[?p[1]] != b.?metadata.?annotations[?p[1]])))))\n    ))\n  ))\n)))"
+- name: apps.updates.modelseal.dev
+  admissionReviewVersions:
+  - v1
+  sideEffects: None
+  matchPolicy: Equivalent
+  timeoutSeconds: 10
+  clientConfig:
+    service:
+      name: modelseal-webhook
+      namespace: modelseal-system
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - modelseal-system
+    - key: modelseal.dev/contract
+      operator: Exists
+  rules:
+  - operations:
+    - UPDATE
+    apiGroups:
+    - apps
+    apiVersions:
+    - v1
+    resources:
+    - daemonsets
+    - deployments
+    - replicasets
+    - statefulsets
+    scope: Namespaced
+  matchConditions:
+  - name: changes-a-bound-field
+    expression: "[object.?spec.?template.orValue({})].exists(a, [oldObject.?spec.?template.orValue({})].exists(b, a != b &&\
+      \ (\n  ['modelseal.dev/bundle', 'modelseal.dev/inputs'].exists(k,\n    a.?metadata.?annotations[?k] != b.?metadata.?annotations[?k])\n\
+      \  || [a.?spec.orValue({})].exists(s, [b.?spec.orValue({})].exists(t,\n    (s != t && !(\n      (s.all(k, k in [\"activeDeadlineSeconds\"\
+      ,\"affinity\",\"automountServiceAccountToken\",\"hostUsers\",\"hostname\",\"hostnameOverride\",\"imagePullSecrets\"\
+      ,\"nodeName\",\"nodeSelector\",\"os\",\"overhead\",\"preemptionPolicy\",\"priority\",\"priorityClassName\",\"readinessGates\"\
+      ,\"resourceClaims\",\"resources\",\"restartPolicy\",\"runtimeClassName\",\"schedulerName\",\"schedulingGates\",\"serviceAccount\"\
+      ,\"serviceAccountName\",\"setHostnameAsFQDN\",\"subdomain\",\"terminationGracePeriodSeconds\",\"tolerations\",\"topologySpreadConstraints\"\
+      ,\"containers\",\"initContainers\",\"securityContext\"] || (k in t && s[k] == t[k]))\n        && t.all(k, k in [\"activeDeadlineSeconds\"\
+      ,\"affinity\",\"automountServiceAccountToken\",\"hostUsers\",\"hostname\",\"hostnameOverride\",\"imagePullSecrets\"\
+      ,\"nodeName\",\"nodeSelector\",\"os\",\"overhead\",\"preemptionPolicy\",\"priority\",\"priorityClassName\",\"readinessGates\"\
+      ,\"resourceClaims\",\"resources\",\"restartPolicy\",\"runtimeClassName\",\"schedulerName\",\"schedulingGates\",\"serviceAccount\"\
+      ,\"serviceAccountName\",\"setHostnameAsFQDN\",\"subdomain\",\"terminationGracePeriodSeconds\",\"tolerations\",\"topologySpreadConstraints\"\
+      ,\"containers\",\"initContainers\",\"securityContext\"] || k in s))\n      && s.?securityContext.?sysctls == t.?securityContext.?sysctls\n\
+      \      && ['initContainers', 'containers'].all(f,\n        s[?f].orValue([]).map(c, c.name) == t[?f].orValue([]).map(c,\
+      \ c.name)\n        && s[?f].orValue([]).all(c, t[f].exists(d, c.name == d.name\n          && c.?livenessProbe.?exec\
+      \ == d.?livenessProbe.?exec\n          && c.?readinessProbe.?exec == d.?readinessProbe.?exec\n          && c.?startupProbe.?exec\
+      \ == d.?startupProbe.?exec\n          && c.?securityContext.?privileged == d.?securityContext.?privileged\n        \
+      \  && c.?securityContext.?procMount == d.?securityContext.?procMount\n          && c.?securityContext.?capabilities.?add\
+      \ == d.?securityContext.?capabilities.?add\n          && (c.all(k, k in [\"imagePullPolicy\",\"ports\",\"resizePolicy\"\
+      ,\"resources\",\"terminationMessagePolicy\",\"livenessProbe\",\"readinessProbe\",\"startupProbe\",\"securityContext\"\
+      ] || (k in d && c[k] == d[k]))\n  && d.all(k, k in [\"imagePullPolicy\",\"ports\",\"resizePolicy\",\"resources\",\"\
+      terminationMessagePolicy\",\"livenessProbe\",\"readinessProbe\",\"startupProbe\",\"securityContext\"] || k in c))\n\
+      \    )))))\n    || ((a.?metadata.?labels != b.?metadata.?labels || a.?metadata.?annotations != b.?metadata.?annotations)\
+      \ && (\n      ['initContainers', 'containers'].exists(f, s[?f].orValue([]).exists(c, c.?env.orValue([]).exists(e,\n\
+      \        [e.?valueFrom.?fieldRef.?fieldPath.orValue('').split(\"'\")].exists(p, size(p) == 3 && (p[0] == 'metadata.labels['\n\
+      \          ? a.?metadata.?labels[?p[1]] != b.?metadata.?labels[?p[1]]\n          : a.?metadata.?annotations[?p[1]] !=\
+      \ b.?metadata.?annotations[?p[1]])))))\n      || s.?volumes.orValue([]).exists(v, ([v] + v.?projected.?sources.orValue([])).exists(w,\n\
+      \        w.?downwardAPI.?items.orValue([]).exists(i,\n          [i.?fieldRef.?fieldPath.orValue('').split(\"'\")].exists(p,\
+      \ size(p) == 3 && (p[0] == 'metadata.labels['\n            ? a.?metadata.?labels[?p[1]] != b.?metadata.?labels[?p[1]]\n\
+      \            : a.?metadata.?annotations[?p[1]] != b.?metadata.?annotations[?p[1]])))))\n    ))\n  ))\n)))"
+- name: jobs.updates.modelseal.dev
+  admissionReviewVersions:
+  - v1
+  sideEffects: None
+  matchPolicy: Equivalent
+  timeoutSeconds: 10
+  clientConfig:
+    service:
+      name: modelseal-webhook
+      namespace: modelseal-system
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - modelseal-system
+    - key: modelseal.dev/contract
+      operator: Exists
+  rules:
+  - operations:
+    - UPDATE
+    apiGroups:
+    - batch
+    apiVersions:
+    - v1
+    resources:
+    - jobs
+    scope: Namespaced
+  matchConditions:
+  - name: changes-a-bound-field
+    expression: "[object.?spec.?template.orValue({})].exists(a, [oldObject.?spec.?template.orValue({})].exists(b, a != b &&\
+      \ (\n  ['modelseal.dev/bundle', 'modelseal.dev/inputs'].exists(k,\n    a.?metadata.?annotations[?k] != b.?metadata.?annotations[?k])\n\
+      \  || [a.?spec.orValue({})].exists(s, [b.?spec.orValue({})].exists(t,\n    (s != t && !(\n      (s.all(k, k in [\"activeDeadlineSeconds\"\
+      ,\"affinity\",\"automountServiceAccountToken\",\"hostUsers\",\"hostname\",\"hostnameOverride\",\"imagePullSecrets\"\
+      ,\"nodeName\",\"nodeSelector\",\"os\",\"overhead\",\"preemptionPolicy\",\"priority\",\"priorityClassName\",\"readinessGates\"\
+      ,\"resourceClaims\",\"resources\",\"restartPolicy\",\"runtimeClassName\",\"schedulerName\",\"schedulingGates\",\"serviceAccount\"\
+      ,\"serviceAccountName\",\"setHostnameAsFQDN\",\"subdomain\",\"terminationGracePeriodSeconds\",\"tolerations\",\"topologySpreadConstraints\"\
+      ,\"containers\",\"initContainers\",\"securityContext\"] || (k in t && s[k] == t[k]))\n        && t.all(k, k in [\"activeDeadlineSeconds\"\
+      ,\"affinity\",\"automountServiceAccountToken\",\"hostUsers\",\"hostname\",\"hostnameOverride\",\"imagePullSecrets\"\
+      ,\"nodeName\",\"nodeSelector\",\"os\",\"overhead\",\"preemptionPolicy\",\"priority\",\"priorityClassName\",\"readinessGates\"\
+      ,\"resourceClaims\",\"resources\",\"restartPolicy\",\"runtimeClassName\",\"schedulerName\",\"schedulingGates\",\"serviceAccount\"\
+      ,\"serviceAccountName\",\"setHostnameAsFQDN\",\"subdomain\",\"terminationGracePeriodSeconds\",\"tolerations\",\"topologySpreadConstraints\"\
+      ,\"containers\",\"initContainers\",\"securityContext\"] || k in s))\n      && s.?securityContext.?sysctls == t.?securityContext.?sysctls\n\
+      \      && ['initContainers', 'containers'].all(f,\n        s[?f].orValue([]).map(c, c.name) == t[?f].orValue([]).map(c,\
+      \ c.name)\n        && s[?f].orValue([]).all(c, t[f].exists(d, c.name == d.name\n          && c.?livenessProbe.?exec\
+      \ == d.?livenessProbe.?exec\n          && c.?readinessProbe.?exec == d.?readinessProbe.?exec\n          && c.?startupProbe.?exec\
+      \ == d.?startupProbe.?exec\n          && c.?securityContext.?privileged == d.?securityContext.?privileged\n        \
+      \  && c.?securityContext.?procMount == d.?securityContext.?procMount\n          && c.?securityContext.?capabilities.?add\
+      \ == d.?securityContext.?capabilities.?add\n          && (c.all(k, k in [\"imagePullPolicy\",\"ports\",\"resizePolicy\"\
+      ,\"resources\",\"terminationMessagePolicy\",\"livenessProbe\",\"readinessProbe\",\"startupProbe\",\"securityContext\"\
+      ] || (k in d && c[k] == d[k]))\n  && d.all(k, k in [\"imagePullPolicy\",\"ports\",\"resizePolicy\",\"resources\",\"\
+      terminationMessagePolicy\",\"livenessProbe\",\"readinessProbe\",\"startupProbe\",\"securityContext\"] || k in c))\n\
+      \    )))))\n    || ((a.?metadata.?labels != b.?metadata.?labels || a.?metadata.?annotations != b.?metadata.?annotations)\
+      \ && (\n      ['initContainers', 'containers'].exists(f, s[?f].orValue([]).exists(c, c.?env.orValue([]).exists(e,\n\
+      \        [e.?valueFrom.?fieldRef.?fieldPath.orValue('').split(\"'\")].exists(p, size(p) == 3 && (p[0] == 'metadata.labels['\n\
+      \          ? a.?metadata.?labels[?p[1]] != b.?metadata.?labels[?p[1]]\n          : a.?metadata.?annotations[?p[1]] !=\
+      \ b.?metadata.?annotations[?p[1]])))))\n      || s.?volumes.orValue([]).exists(v, ([v] + v.?projected.?sources.orValue([])).exists(w,\n\
+      \        w.?downwardAPI.?items.orValue([]).exists(i,\n          [i.?fieldRef.?fieldPath.orValue('').split(\"'\")].exists(p,\
+      \ size(p) == 3 && (p[0] == 'metadata.labels['\n            ? a.?metadata.?labels[?p[1]] != b.?metadata.?labels[?p[1]]\n\
+      \            : a.?metadata.?annotations[?p[1]] != b.?metadata.?annotations[?p[1]])))))\n    ))\n  ))\n)))"
+- name: cronjobs.updates.modelseal.dev
+  admissionReviewVersions:
+  - v1
+  sideEffects: None
+  matchPolicy: Equivalent
+  timeoutSeconds: 10
+  clientConfig:
+    service:
+      name: modelseal-webhook
+      namespace: modelseal-system
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - modelseal-system
+    - key: modelseal.dev/contract
+      operator: Exists
+  rules:
+  - operations:
+    - UPDATE
+    apiGroups:
+    - batch
+    apiVersions:
+    - v1
+    resources:
+    - cronjobs
+    scope: Namespaced
+  matchConditions:
+  - name: changes-a-bound-field
+    expression: "[object.?spec.?jobTemplate.?spec.?template.orValue({})].exists(a, [oldObject.?spec.?jobTemplate.?spec.?template.orValue({})].exists(b,\
+      \ a != b && (\n  ['modelseal.dev/bundle', 'modelseal.dev/inputs'].exists(k,\n    a.?metadata.?annotations[?k] != b.?metadata.?annotations[?k])\n\
+      \  || [a.?spec.orValue({})].exists(s, [b.?spec.orValue({})].exists(t,\n    (s != t && !(\n      (s.all(k, k in [\"activeDeadlineSeconds\"\
+      ,\"affinity\",\"automountServiceAccountToken\",\"hostUsers\",\"hostname\",\"hostnameOverride\",\"imagePullSecrets\"\
+      ,\"nodeName\",\"nodeSelector\",\"os\",\"overhead\",\"preemptionPolicy\",\"priority\",\"priorityClassName\",\"readinessGates\"\
+      ,\"resourceClaims\",\"resources\",\"restartPolicy\",\"runtimeClassName\",\"schedulerName\",\"schedulingGates\",\"serviceAccount\"\
+      ,\"serviceAccountName\",\"setHostnameAsFQDN\",\"subdomain\",\"terminationGracePeriodSeconds\",\"tolerations\",\"topologySpreadConstraints\"\
+      ,\"containers\",\"initContainers\",\"securityContext\"] || (k in t && s[k] == t[k]))\n        && t.all(k, k in [\"activeDeadlineSeconds\"\
+      ,\"affinity\",\"automountServiceAccountToken\",\"hostUsers\",\"hostname\",\"hostnameOverride\",\"imagePullSecrets\"\
+      ,\"nodeName\",\"nodeSelector\",\"os\",\"overhead\",\"preemptionPolicy\",\"priority\",\"priorityClassName\",\"readinessGates\"\
+      ,\"resourceClaims\",\"resources\",\"restartPolicy\",\"runtimeClassName\",\"schedulerName\",\"schedulingGates\",\"serviceAccount\"\
+      ,\"serviceAccountName\",\"setHostnameAsFQDN\",\"subdomain\",\"terminationGracePeriodSeconds\",\"tolerations\",\"topologySpreadConstraints\"\
+      ,\"containers\",\"initContainers\",\"securityContext\"] || k in s))\n      && s.?securityContext.?sysctls == t.?securityContext.?sysctls\n\
+      \      && ['initContainers', 'containers'].all(f,\n        s[?f].orValue([]).map(c, c.name) == t[?f].orValue([]).map(c,\
+      \ c.name)\n        && s[?f].orValue([]).all(c, t[f].exists(d, c.name == d.name\n          && c.?livenessProbe.?exec\
+      \ == d.?livenessProbe.?exec\n          && c.?readinessProbe.?exec == d.?readinessProbe.?exec\n          && c.?startupProbe.?exec\
+      \ == d.?startupProbe.?exec\n          && c.?securityContext.?privileged == d.?securityContext.?privileged\n        \
+      \  && c.?securityContext.?procMount == d.?securityContext.?procMount\n          && c.?securityContext.?capabilities.?add\
+      \ == d.?securityContext.?capabilities.?add\n          && (c.all(k, k in [\"imagePullPolicy\",\"ports\",\"resizePolicy\"\
+      ,\"resources\",\"terminationMessagePolicy\",\"livenessProbe\",\"readinessProbe\",\"startupProbe\",\"securityContext\"\
+      ] || (k in d && c[k] == d[k]))\n  && d.all(k, k in [\"imagePullPolicy\",\"ports\",\"resizePolicy\",\"resources\",\"\
+      terminationMessagePolicy\",\"livenessProbe\",\"readinessProbe\",\"startupProbe\",\"securityContext\"] || k in c))\n\
+      \    )))))\n    || ((a.?metadata.?labels != b.?metadata.?labels || a.?metadata.?annotations != b.?metadata.?annotations)\
+      \ && (\n      ['initContainers', 'containers'].exists(f, s[?f].orValue([]).exists(c, c.?env.orValue([]).exists(e,\n\
+      \        [e.?valueFrom.?fieldRef.?fieldPath.orValue('').split(\"'\")].exists(p, size(p) == 3 && (p[0] == 'metadata.labels['\n\
+      \          ? a.?metadata.?labels[?p[1]] != b.?metadata.?labels[?p[1]]\n          : a.?metadata.?annotations[?p[1]] !=\
+      \ b.?metadata.?annotations[?p[1]])))))\n      || s.?volumes.orValue([]).exists(v, ([v] + v.?projected.?sources.orValue([])).exists(w,\n\
+      \        w.?downwardAPI.?items.orValue([]).exists(i,\n          [i.?fieldRef.?fieldPath.orValue('').split(\"'\")].exists(p,\
+      \ size(p) == 3 && (p[0] == 'metadata.labels['\n            ? a.?metadata.?labels[?p[1]] != b.?metadata.?labels[?p[1]]\n\
+      \            : a.?metadata.?annotations[?p[1]] != b.?metadata.?annotations[?p[1]])))))\n    ))\n  ))\n)))"
+- name: config.modelseal.dev
+  admissionReviewVersions:
+  - v1
+  sideEffects: None
+  matchPolicy: Equivalent
+  timeoutSeconds: 10
+  clientConfig:
+    service:
+      name: modelseal-webhook
+      namespace: modelseal-system
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - modelseal-system
+  rules:
+  - operations:
+    - CREATE
+    - UPDATE
+    apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    resources:
+    - configmaps
+    scope: Namespaced
+  matchConditions:
+  - name: is-named-by-its-content
+    expression: object.metadata.?name.orValue('').matches('-sha256-[0-9a-f]{64}$')
+  - name: changes-the-content
+    expression: oldObject == null || ['data', 'binaryData', 'immutable'].exists(f, object[?f] != oldObject[?f])
+- name: objects.modelseal.dev
+  admissionReviewVersions:
+  - v1
+  sideEffects: None
+  matchPolicy: Equivalent
+  timeoutSeconds: 10
+  clientConfig:
+    service:
+      name: modelseal-webhook
+      namespace: modelseal-system
+      path: /validate
+      port: 443
+  failurePolicy: Fail
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - modelseal-system
+  rules:
+  - operations:
+    - CREATE
+    - UPDATE
+    apiGroups:
+    - modelseal.dev
+    apiVersions:
+    - v1alpha1
+    resources:
+    - closurecontracts
+    - lineagepacks
+    - modelreleases
+    - trustpolicies
+    scope: '*'
+  matchConditions:
+  - name: changes-the-spec
+    expression: oldObject == null || object.?spec != oldObject.?spec
+- name: judgements.modelseal.dev
+  admissionReviewVersions:
+  - v1
+  sideEffects: None
+  matchPolicy: Equivalent
+  timeoutSeconds: 10
+  clientConfig:
+    service:
+      name: modelseal-webhook
+      namespace: modelseal-system
+      path: /validate
+      port: 443
+  failurePolicy: Ignore
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - modelseal-system
+  rules:
+  - operations:
+    - CREATE
+    - UPDATE
+    apiGroups:
+    - modelseal.dev
+    apiVersions:
+    - v1alpha1
+    resources:
+    - judgements
+    scope: '*'
+  matchConditions:
+  - name: changes-the-spec
+    expression: oldObject == null || object.?spec != oldObject.?spec

@@ -61,8 +61,7 @@ def _buildah(context: pathlib.Path, args: dict[str, str], layout: pathlib.Path) 
         # One build of a Dockerfile at a time, so that the next finds the layers they share.
         with cache.lock(f"build-{cache.key((context / 'Dockerfile').read_bytes())}"):
             processes.run([*ingredients.BUILDAH, "build", *options, *_flags(args), context])
-        # Uncompressed: the image only ever crosses loopback, and gzip would cost more than the build.
-        processes.run([*ingredients.BUILDAH, "push", "-D", built.read_text(), f"oci:{layout}"])
+        processes.run([*ingredients.BUILDAH, "push", built.read_text(), f"oci:{layout}"])
     finally:
         built.unlink(missing_ok=True)
 
