@@ -3,7 +3,9 @@
 `sigstore` is slow to import and most releases are signed with keys, so each function imports it on use.
 """
 
+import base64
 import functools
+import json
 from typing import TYPE_CHECKING
 
 from modelseal import errors
@@ -11,6 +13,8 @@ from modelseal.core.signing import envelopes
 
 if TYPE_CHECKING:
     import sigstore.verify
+
+_ISSUER_OID = "1.3.6.1.4.1.57264.1.1"
 
 
 def check_root(text: str) -> None:
@@ -40,6 +44,21 @@ def verify(envelope: envelopes.Envelope, issuer: str, subject: str, trusted_root
         return False
     # The bundle has now been read twice, and what was verified must be what our caller goes on to read.
     return verified == (envelopes.PAYLOAD_TYPE, envelope.payload)
+
+
+def presented(bundle: str) -> tuple[str, str] | None:
+    """The issuer and subject in a bundle's certificate. Nothing is verified, so they are fit only for messages."""
+    from cryptography import x509
+
+    try:
+        material = json.loads(bundle)["verificationMaterial"]
+        leaf = material.get("certificate") or material["x509CertificateChain"]["certificates"][0]
+        extensions = x509.load_der_x509_certificate(base64.b64decode(leaf["rawBytes"])).extensions
+        issuer = extensions.get_extension_for_oid(x509.ObjectIdentifier(_ISSUER_OID)).value.public_bytes()
+        return issuer.decode(), str(extensions.get_extension_for_class(x509.SubjectAlternativeName).value[0].value)
+    except Exception:
+        # As in `verify`: each library has errors of its own for a malformed certificate.
+        return None
 
 
 @functools.lru_cache(maxsize=16)
