@@ -224,7 +224,7 @@ class _Reader:
             content=content,
             licence=licence,
             location=next((url for some in urls for url in foreign.listed(some) if url), ""),
-            contributors=sorted(names - {""}),
+            contributors=tuple(sorted(names - {""})),
             parameters=parameters,
         )
         return graph.Node(kind, name, fields)

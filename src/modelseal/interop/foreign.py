@@ -106,7 +106,7 @@ def listed(value: T | list[T]) -> list[T]:
 
 def stated(**fields: Any) -> dict[str, Any]:
     """Those that are not empty."""
-    return {name: value for name, value in fields.items() if value not in (None, "", [], {})}
+    return {name: value for name, value in fields.items() if value not in (None, "", (), [], {})}
 
 
 def joined(licences: list[str]) -> str:

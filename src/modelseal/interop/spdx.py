@@ -227,7 +227,7 @@ class _Reader:
             content=self.result.one_sha256(hashes, name),
             licence=declared,
             location=element.purl if element.download in ("", "NONE", "NOASSERTION") else element.download,
-            contributors=sorted(parties),
+            contributors=tuple(sorted(parties)),
             parameters=parameters,
         )
         self.result.metrics += [foreign.Metric(pair.key, pair.value, name) for pair in foreign.listed(element.metrics)]

@@ -227,7 +227,7 @@ def _artifact(
         location=next(iter(artifact.storage_uris), str(artifact.attributes.get("source_repository", ""))),
         # VALID is the writer's own word, and makes nothing known.
         provenance="unknown" if artifact.status == "UNKNOWN" else None,
-        contributors=person and [person.name or person.contributor_id],
+        contributors=person and (person.name or person.contributor_id,),
         parameters=parameters,
     )
     return graph.Node(_KINDS.get(artifact.artifact_type, "config"), name, fields)
