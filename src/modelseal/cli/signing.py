@@ -4,11 +4,13 @@ import functools
 import os
 import sys
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from modelseal import errors
+from modelseal.cli import options as shared
 
 if TYPE_CHECKING:
     from modelseal.core import claims
@@ -77,3 +79,22 @@ def load_key(path: str) -> "keys.PrivateKey":
         return _unlock(pem, path, os.environ.get(PASSWORD_VARIABLE, ""))
     except errors.InputError as error:
         raise errors.InputError(f"{path}: {error}") from None
+
+
+def _whole_second(_context: click.Context, _parameter: click.Parameter, value: datetime | None) -> datetime:
+    return value or datetime.now(UTC).replace(microsecond=0)
+
+
+dated = click.option(
+    "--at", type=shared.Instant(), callback=_whole_second, help="Date the claim, and judge, then.  [default: now]"
+)
+
+
+def interval(command: F) -> F:
+    command = click.option("--until", type=shared.Instant(), help="When it ends.")(command)
+    return click.option("--from", "start", type=shared.Instant(), help="When it starts.  [default: at once]")(command)
+
+
+def check_interval(start: datetime | None, until: datetime | None) -> None:
+    if start and until and until <= start:
+        raise click.UsageError("--until must be later than --from.")

@@ -1,8 +1,10 @@
 """`hf://org/name@revision#selection`: a model on the Hugging Face hub, as a local folder."""
 
+import contextlib
 import fnmatch
 import hashlib
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,12 +61,18 @@ def fetch(uri: str) -> Snapshot:
     return Snapshot(snapshot / reference.subfolder, snapshot.name)
 
 
+def resolve(repository: str, revision: str) -> str:
+    """The commit that a branch or tag names now. Nothing is downloaded."""
+    import huggingface_hub
+
+    with _explained(repository, revision):
+        return str(huggingface_hub.model_info(repository, revision=revision).sha)
+
+
 def _download(reference: Reference) -> Path:
     import huggingface_hub
-    from huggingface_hub import errors as hub_errors
 
-    name = f"{SCHEME}{reference.repository}@{listing.printable(reference.revision)}"
-    try:
+    with _explained(reference.repository, reference.revision):
         cache = None
         if reference.patterns and not reference.subfolder:
             # The usual cache's snapshot also holds whatever else was once downloaded from that commit.
@@ -76,6 +84,16 @@ def _download(reference: Reference) -> Path:
             allow_patterns=list(reference.patterns) or None,
             cache_dir=cache,
         )
+    return Path(folder)
+
+
+@contextlib.contextmanager
+def _explained(repository: str, revision: str) -> Iterator[None]:
+    from huggingface_hub import errors as hub_errors
+
+    name = f"{SCHEME}{repository}@{listing.printable(revision)}"
+    try:
+        yield
     except (
         hub_errors.HFValidationError,
         hub_errors.RepositoryNotFoundError,
@@ -88,4 +106,3 @@ def _download(reference: Reference) -> Path:
         # Transport errors arrive as the types of whichever HTTP client this version of the library uses.
         cause = listing.printable(str(error).partition("\n")[0])
         raise errors.UnavailableError(f"{name} could not be downloaded: {cause}") from error
-    return Path(folder)

@@ -1,0 +1,1 @@
+"""Two candidates with the same weights, as manifests that need no cluster."""
