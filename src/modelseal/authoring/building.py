@@ -37,9 +37,10 @@ def build(path: Path, mirrors: registry.Mirrors, progress: hashing.Progress | No
     frozen = workloads.freeze_config(workload)
 
     parts, roots = components.Components(plan), {}
-    for name, entry in plan.volumes.items():
+    # In the pod's order, so that the order of a mapping's keys never changes the bundle.
+    for name in [name for name in dict.fromkeys([*workload.volumes, *plan.volumes]) if name in plan.volumes]:
         with _naming(f"{path}: volumes.{name}"):
-            pinned = mounts.pin(workload, name, entry, home, progress)
+            pinned = mounts.pin(workload, name, plan.volumes[name], home, progress)
         with _naming(str(path)):
             listed = parts.add(name, pinned.pins, pinned.location, pinned.file_name)
         roots[name] = records.Root(listed, pinned.source, pinned.sub_path)

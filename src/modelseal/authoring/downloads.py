@@ -150,7 +150,8 @@ def _keep_served_name(workload: workloads.Workload, container: Data, name: str) 
     arguments = " ".join(_arguments(container))
     if "vllm" not in f"{container.get('image')} {arguments}" or re.search("--served[-_]model[-_]name", arguments):
         return
-    if "-c" in _arguments(container)[:2]:
-        workload.notes.append(f"Add --served-model-name={name} to the script in {container['name']}, for its clients.")
+    flag = f"--served-model-name={name}"
+    if not arguments or any(re.fullmatch(r"-[a-z]*c", word) for word in _arguments(container)[:3]):
+        workload.notes.append(f"Pass {flag} to vLLM in {container['name']}, so that its clients keep working.")
     else:
-        container["args" if "args" in container else "command"].append(f"--served-model-name={name}")
+        container["args" if container.get("args") else "command"].append(flag)

@@ -60,8 +60,7 @@ def mounts(containers: Iterable[Data], volume: str) -> list[Data]:
 def load(paths: Iterable[files.Path]) -> Workload:
     paths = list(paths)
     found, others, notes = [], [], []
-    for origin, manifest in files.manifests(paths):
-        _as_written(manifest, origin)
+    for origin, manifest in _distinct(files.manifests(paths)):
         group, kind = workloads.group_kind(manifest)
         if (group, kind) in workloads.TEMPLATE_PATHS:
             found.append((origin, manifest))
@@ -91,11 +90,25 @@ def load(paths: Iterable[files.Path]) -> Workload:
     return loaded
 
 
+def _distinct(manifests: Iterable[tuple[str, Data]]) -> Iterable[tuple[str, Data]]:
+    """An object may be repeated, as long as it is the same each time."""
+    seen: dict[tuple[str, ...], tuple[str, Data]] = {}
+    for origin, manifest in manifests:
+        _as_written(manifest, origin)
+        name, namespace = manifest["metadata"]["name"], manifest["metadata"].get("namespace") or ""
+        where, earlier = seen.setdefault((*workloads.group_kind(manifest), namespace, name), (origin, manifest))
+        if earlier != manifest:
+            raise errors.InputError(f"{origin}: {manifest['kind']} {name} differs from the one in {where}. Keep one.")
+    return seen.values()
+
+
 def _as_written(manifest: Data, origin: str) -> None:
     """Drop what `kubectl get -o yaml` adds."""
     metadata = manifest.get("metadata")
     if not isinstance(metadata, dict) or not isinstance(metadata.get("name"), str):
         raise errors.InputError(f"{origin}: metadata.name: is required, as text; add it")
+    if not isinstance(metadata.get("namespace") or "", str):
+        raise errors.InputError(f"{origin}: metadata.namespace: should be text; put it in quotes")
     manifest.pop("status", None)
     for field in _SERVER_SIDE:
         metadata.pop(field, None)

@@ -87,4 +87,4 @@ def what_next(target: "workspace.Workspace", rules: "policies.Policy", at: datet
     if todo:
         say("Still to be signed:", *todo, err=err)
     elif not faults and not err:
-        say(f"{name} passes all six gates. Next: modelseal render {reference} --out {name}.yaml")
+        say(f"{name} passes all six gates. Next: modelseal render {reference} --out deploy/{name}.yaml")
