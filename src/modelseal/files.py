@@ -184,6 +184,8 @@ def _parse(text: str, origin: str) -> list[Any]:
                     raise _RefusedError(f"line {error.lineno}: not valid JSON: {error.msg}") from error
         return _YamlReader().read(text)
     except yaml.MarkedYAMLError as error:
+        if origin.lower().endswith((".json", ".jsonl")):
+            raise errors.InputError(f"{origin}: not valid JSON: remove what stands before its first {{ or [") from error
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         start = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
         tabs = "; indent with spaces, not tabs" if "\n\t" in text else ""

@@ -147,3 +147,8 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
 def test_reading_files_does_not_import_pydantic():
     code = "import sys, modelseal.files; sys.exit('pydantic' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_json_file_with_a_comment_on_top_is_not_called_yaml():
+    with pytest.raises(errors.InputError, match="not valid JSON: remove what stands before"):
+        files.parse_documents('// exported\n{\n"a": 1}', "bom.json")

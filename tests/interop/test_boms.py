@@ -76,7 +76,7 @@ def needs(**wanted):
 
 
 def test_a_cycle_of_libraries_is_cut_and_named():
-    result = support.read(bom(*map(component, "abc"), dependencies=needs(c="a", a="b", b="a")))
+    result = support.read(bom(*map(component, "abc"), dependencies=needs(c="ac", a="b", b="a")))
     assert support.edges(result) == {("c", "depends-on", "a"), ("a", "depends-on", "b")}
     assert any("the edge from b to a was left out" in note for note in result.notes)
 
@@ -92,6 +92,7 @@ def test_a_cycle_of_libraries_is_cut_and_named():
         (bom(component("a", hashes=[{"alg": "SHA-256", "content": c * 64} for c in "01"])), "2 different SHA-256"),
         (bom({"type": "library"}), r"`name` - at `\$.components\[0\]`"),
         (bom(specVersion="2.0"), "1.5 or 1.6"),
+        ({"name": "a package", "license": "MIT"}, "no format that import reads"),
         ({"spdxVersion": "SPDX-2.3"}, "SPDX 3.0.1"),
         ("<bom xmlns='http://cyclonedx.org/schema/bom/1.6'/>", "is XML"),
         (
@@ -137,7 +138,9 @@ def test_a_chain_deeper_than_the_stack_is_read_up_to_the_limit(monkeypatch):
         support.read(document)
 
 
-@pytest.mark.parametrize("text", [support.CARD, support.CARD.replace("\n", "\r\n"), support.CARD.split("---")[1]])
+@pytest.mark.parametrize(
+    "text", [*(support.CARD.replace("\n", end) for end in ("\n", "\r\n", "\r")), support.CARD.split("---")[1]]
+)
 def test_a_model_card_gives_its_base_data_licence_and_metrics(text):
     result = support.read(text)
     assert support.edges(result) == {

@@ -191,7 +191,9 @@ class Graph:
     def _cut(self, path: list["_Step"], start: int, link: Link) -> None:
         """Software packages often need each other. A cycle through anything else is a mistake in the lineage."""
         source, target = self.nodes[path[-1].key].name, self.nodes[link.to].name
-        if link.role == DEPENDS_ON and path[-1].last_other < start:
+        if link.role == DEPENDS_ON and start == len(path) - 1:
+            return  # That something depends on itself says nothing.
+        if link.role in (CONTAINS, DEPENDS_ON) and path[-1].last_other < start:
             self.result.notes.append(
                 f"the packages {source} and {target} are in a dependency cycle, which records cannot hold: "
                 f"the edge from {source} to {target} was left out, and a withdrawal will not follow it"

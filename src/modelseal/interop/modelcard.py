@@ -8,10 +8,8 @@ import msgspec
 from modelseal.core import records
 from modelseal.interop import foreign, graph
 
-_FRONT_MATTER = re.compile(r"\A(\s*---[ \t]*\r?\n.*?)^---[ \t]*\r?$", re.DOTALL | re.MULTILINE)
-_TITLE = re.compile(
-    r"^(?:```.*?^```|#[ \t]+(?:Model Card for |Dataset Card for )?([^\r\n]+))", re.DOTALL | re.MULTILINE
-)
+_FRONT_MATTER = re.compile(r"\A(\s*---[ \t]*\n.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
+_TITLE = re.compile(r"^(?:```.*?^```|#[ \t]+(?:Model Card for |Dataset Card for )?([^\n]+))", re.DOTALL | re.MULTILINE)
 _MODEL_KEYS = frozenset({"base_model", "datasets", "library_name", "model-index", "model_name", "pipeline_tag"})
 _DATASET_KEYS = frozenset({"configs", "dataset_info", "size_categories", "source_datasets", "task_categories"})
 _SHARED_KEYS = frozenset({"language", "license", "tags"})
@@ -60,6 +58,7 @@ class _Card(msgspec.Struct):
 
 def split(text: str) -> tuple[str, str] | None:
     """The front matter and the title, if the text starts as a card does."""
+    text = re.sub(r"\r\n?", "\n", text) if text.lstrip().startswith("---") else ""
     match = _FRONT_MATTER.match(text)
     if not match:
         return None
@@ -67,7 +66,10 @@ def split(text: str) -> tuple[str, str] | None:
     return match[1], next(titles, "").strip()
 
 
-def recognises(document: dict[str, Any]) -> bool:
+def recognises(document: dict[str, Any], front_matter: bool) -> bool:
+    if not front_matter:
+        # Many other files have a `license` or `datasets`.
+        return not document.keys().isdisjoint(_MODEL_KEYS - {"datasets", "model_name"})
     return "kind" not in document and not document.keys().isdisjoint(_MODEL_KEYS | _DATASET_KEYS | _SHARED_KEYS)
 
 
@@ -78,7 +80,8 @@ def read(document: dict[str, Any], title: str = "") -> foreign.Imported:
     adapter = card.base_model_relation == "adapter" or card.library_name in ("peft", "adapter-transformers")
     kind: records.Kind = "dataset" if about_data else "adapter" if adapter else "weights"
     indexes = foreign.listed(card.index)
-    name = card.model_name or card.pretty_name or next((index.name for index in indexes), "") or title or kind
+    name = card.model_name or card.pretty_name or next((index.name for index in indexes), "") or title
+    name = name or ("dataset" if about_data else "model")
     licences = [str(card.license_name or item) if item == "other" else item for item in _names(card.license)]
     parameters = foreign.stated(library=card.library_name, task=card.pipeline_tag, licenceLink=card.license_link)
     nodes = graph.Graph(result)

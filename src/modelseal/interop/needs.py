@@ -10,7 +10,7 @@ from modelseal.interop import foreign, graph
 
 Code = codes.Code
 
-_TRIAL = "imported"
+_TRIAL = "RELEASE"  # As the fixes then read: modelseal approve RELEASE
 _NAMESPACE = "modelseal-import"
 _SERVED = frozenset({"adapter", "calibration", "image", "prompt", "routing", "tokenizer", "weights"})
 # Imported records come with no workload, files or config, so these would be about the trial and not about them.

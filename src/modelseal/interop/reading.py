@@ -49,19 +49,28 @@ def read(text: str, origin: str) -> list[foreign.Imported]:
     return results
 
 
-def _documents(text: str, origin: str) -> Iterator[tuple[Any, str, str]]:
+def _documents(text: str, origin: str) -> Iterator[tuple[Any, str, str | None]]:
     """Each document, with its own text if it is signed, and its title if it is a card."""
     if card := modelcard.split(text):
         front = files.parse_documents(card[0], origin)
-        if front and isinstance(front[0], dict) and modelcard.recognises(front[0]) and not _reader(front[0]):
+        if (
+            front
+            and isinstance(front[0], dict)
+            and modelcard.recognises(front[0], front_matter=True)
+            and not _reader(front[0])
+        ):
             yield front[0], "", card[1]
             return
     if text.lstrip().startswith("-----BEGIN"):
         raise errors.InputError(f"{origin}: is a key or a certificate; give a public key with --public-key")
     if text.lstrip().startswith("<"):
         raise errors.InputError(f"{origin}: is XML or HTML. For a BOM, run: cyclonedx convert --output-format json")
-    if text.lstrip().startswith(("#", "SPDXVersion")) and origin.lower().endswith((".md", ".spdx")):
-        raise errors.InputError(f"{origin}: has no YAML front matter and is not JSON, so it declares nothing to import")
+    if text.lstrip().startswith("SPDXVersion:"):
+        raise errors.InputError(f"{origin}: is SPDX 2, which has no AI profile; write it as SPDX 3.0.1 in JSON")
+    if origin.lower().endswith(".md"):
+        raise errors.InputError(
+            f"{origin}: has no front matter between --- lines with a license, datasets or base_model"
+        )
     documents = files.parse_documents(text, origin)
     members = [member for document in documents for member in foreign.listed(document)]
     sources = [""] * len(members)
@@ -71,7 +80,7 @@ def _documents(text: str, origin: str) -> Iterator[tuple[Any, str, str]]:
         except errors.InputError as error:
             raise errors.InputError(f"{origin}: a signed envelope must be JSON: {error}") from error
     for member, source in zip(members, sources, strict=True):
-        yield member, source, ""
+        yield member, source, None
 
 
 def _members(source: str) -> list[str]:
@@ -119,7 +128,7 @@ def _statement(payload: bytes) -> foreign.Imported:
     return result
 
 
-def _unsigned(document: Any, title: str = "") -> foreign.Imported:
+def _unsigned(document: Any, title: str | None = None) -> foreign.Imported:
     if not isinstance(document, dict):
         raise errors.InputError(f"is not a JSON or YAML object, or a card with front matter. Import reads {FORMATS}")
     if "_type" in document:
@@ -134,8 +143,8 @@ def _unsigned(document: Any, title: str = "") -> foreign.Imported:
         result = intoto.test_result([], document)
         result.notes.append("this is a bare predicate, so it does not say what was tested")
         return result
-    if modelcard.recognises(document):
-        return modelcard.read(document, title)
+    if modelcard.recognises(document, front_matter=title is not None):
+        return modelcard.read(document, title or "")
     raise errors.InputError(_unknown(document))
 
 

@@ -139,8 +139,6 @@ def digest(receipt: dict[str, Any]) -> str:
         "git_is_dirty": origin.git.get("is_dirty"),
         "runtime_python_version": origin.runtime.get("python_version"),
     }
-    # The reference implementation hashes a receipt without policy_evaluations as if they were null.
-    stable.setdefault("policy_evaluations", None)
     return hashlib.sha256(json.dumps(stable, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
