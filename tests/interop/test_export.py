@@ -1,6 +1,5 @@
 import importlib.resources
 import json
-import subprocess
 
 import jsonschema
 import pytest
@@ -107,10 +106,10 @@ def test_a_release_that_is_absent_ambiguous_or_not_whole_is_named(tmp_path, draf
 def test_a_release_in_a_cluster_exports_as_it_does_from_files(tmp_path, draft, start_apiserver):
     path = support.save_manifests(tmp_path, *draft.policy.manifests(), draft.release())
     command = ("export", draft.name, "--format", "cyclonedx", "--at", builder.NOW.isoformat())
-    server = start_apiserver()
-    kubectl = ["kubectl", "--kubeconfig", server.kubeconfig]
     crds = images.REPOSITORY / "crds"
-    for step in (["create", "-f", crds], ["wait", "--for=condition=Established", "-f", crds], ["create", "-f", path]):
-        subprocess.run([*kubectl, *step], check=True, capture_output=True)
-    from_cluster = support.run(*command, "--kubeconfig", server.kubeconfig)
+    with start_apiserver() as server:
+        server.kubectl("create", "-f", crds)
+        server.kubectl("wait", "--for=condition=Established", "-f", crds)
+        server.kubectl("create", "-f", path)
+        from_cluster = support.run(*command, "--kubeconfig", server.kubeconfig)
     assert json.loads(from_cluster.stdout) == json.loads(support.run(*command, "-f", path).stdout)
