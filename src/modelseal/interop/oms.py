@@ -97,4 +97,4 @@ def _listed(name: str, listing: list[tuple[str, str]]) -> foreign.Imported:
 def _ignored(path: str) -> bool:
     """As a pin list ignores it, so that a download and a plain copy give one record."""
     prefixes = itertools.accumulate(path.split("/", 2)[:2], "{}/{}".format)
-    return any(tree._IGNORED.fullmatch(prefix) for prefix in prefixes)
+    return any(tree.IGNORED.fullmatch(prefix) for prefix in prefixes)

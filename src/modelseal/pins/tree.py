@@ -13,7 +13,7 @@ from modelseal.pins import listing
 Kind = Literal["changed", "missing", "unlisted", "escape", "loop", "dangling", "special", "misnamed", "unreadable"]
 
 # Matched against the whole logical path, so the same names further down are ordinary files.
-_IGNORED = re.compile(
+IGNORED = re.compile(
     r"\.cache/huggingface|\.git|\.gitattributes|\.github|\.gitignore|lost\+found"
     r"|\.\.data|\.\.[0-9]{4}(_[0-9]{2}){5}\.[0-9]+"
 )
@@ -86,7 +86,7 @@ class _Walker:
             with os.scandir(folder) as entries:
                 for entry in entries:
                     path = prefix + entry.name
-                    if not _IGNORED.fullmatch(path):
+                    if not IGNORED.fullmatch(path):
                         self.visit(entry.path, path, ancestors)
         except OSError as error:
             self.tree.problems.append(unreadable(prefix.rstrip("/") or ".", error))
