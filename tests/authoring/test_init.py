@@ -80,6 +80,7 @@ def test_a_manifest_that_is_not_yaml_is_refused_by_its_line(samples):
     "container",
     [
         {"args": ["--model", "org/chat"]},
+        {"args": ["org/chat", "--port=80"]},
         {"args": ["--model=$(WHICH)"], "env": [{"name": "WHICH", "value": "org/chat"}]},
         {"command": ["vllm", "serve", "org/chat", "--port", "80"]},
         {"command": ["sh", "-c", "vllm serve 'org/chat' --port 80"]},

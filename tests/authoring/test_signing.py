@@ -66,16 +66,16 @@ def test_a_key_is_added_to_a_policy_in_any_layout_and_its_comments_stay(text):
 
 
 def test_each_signer_needs_only_the_workspace_the_policy_and_a_key(built, folder, monkeypatch):
-    shutil.copytree("releases/triage-r1", "desk/triage-r1")
+    shutil.copytree("releases/triage-r1", "desk/inbox")
     for path in Path("desk").rglob("*.json*"):
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     shutil.rmtree("model")
     monkeypatch.chdir("desk")
-    shared = "triage-r1 --policy ../policy.yaml --key"
+    shared = "inbox --policy ../policy.yaml --key"
     run(f"attest build {shared} ../trainer.key")
     run(f"attest data-use {shared} ../office.key")
     run(f"attest evaluation {shared} ../evaluator.key --metrics ../metrics.json")
-    assert "passes all six gates" in run(f"approve {shared} ../ana.key --stop-plan")
+    assert "triage-r1 passes all six gates" in run(f"approve {shared} ../ana.key --stop-plan")
 
 
 def test_a_key_that_would_spoil_the_release_signs_nothing(built):
@@ -181,6 +181,7 @@ def test_a_selection_history_names_files_and_is_replayed_before_signing(built):
         ("m.yaml", "\ufeffcases: 200\r\nf1: 9.1e-1\r\n"),
         ("m.csv", "metric,value\nf1,0.91\ncases,200\n"),
         ("m.csv", "f1,0.91\ncases,200\n"),
+        ("m.csv", "value,note,metric\n0.91,good,f1\n2.000E+02,,Cases\n"),
         ("m.csv", "f1,cases\n0.91,200\n"),
         ("m.csv", ",f1,cases\n0,0.91,200\n"),
         ("m.csv", "Scores;\n\nMetric;Value\nf1;0,91\ncases;200\n;\n"),

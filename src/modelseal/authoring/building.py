@@ -61,6 +61,7 @@ def build(path: Path, mirrors: registry.Mirrors, progress: hashing.Progress | No
     reached = graph.reached([*(edge.to for edge in edges), *held_out])
 
     index = workspace.Index(
+        name=plan.name,
         bundle=records.digest(text),
         policy=plan.policy if plan.policy == policy.CLUSTER else os.path.relpath(home / plan.policy, target.folder),
         namespace=plan.namespace or workload.manifest["metadata"].get("namespace"),

@@ -14,6 +14,7 @@ _NAME = r"[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*"
 _END = r"""(?=["']?(?:[\s,;}]|\Z))"""
 _FLAGS = r"--(?:model|model[-_](?:id|path|name[-_]or[-_]path)|tokenizer|speculative[-_]model)"
 _IN_ARGUMENTS = re.compile(rf"""(?:{_FLAGS}[=\s]+|\bvllm\s+serve\s+|\Aserve\s+)["']?(?P<name>{_NAME}){_END}""")
+_FIRST_ARGUMENT = re.compile(rf"\A(?P<name>{_NAME}){_END}")
 _ADAPTER_LISTS = re.compile(r"--lora[-_](?:modules|adapters|paths)[=\s]+((?:(?!--)\S+\s*)+)")
 _IN_ADAPTER_LIST = re.compile(rf"""(?:\A|[\s=,"])(?P<name>{_NAME}){_END}""")
 _IN_CONFIG = re.compile(
@@ -117,6 +118,8 @@ def _in_container(container: Data, replace: Replace) -> bool:
     before = json.dumps(container)
     if arguments := _arguments(container):
         text = _substitute(_IN_ARGUMENTS, _SEPARATOR.join(arguments), replace)
+        if "command" not in container and "vllm" in container.get("image", ""):
+            text = _substitute(_FIRST_ARGUMENT, text, replace)  # The image's entry point is `vllm serve`.
         text = _ADAPTER_LISTS.sub(lambda match: _substitute(_IN_ADAPTER_LIST, match[0], replace), text)
         words, split = text.split(_SEPARATOR), len(container.get("command", []))
         container |= {key: part for key, part in (("command", words[:split]), ("args", words[split:])) if part}
@@ -134,7 +137,9 @@ def _in_config(manifest: Data, replace: Replace) -> bool:
     before = dict(data)
     for key, text in before.items():
         if isinstance(text, str):
-            data[key] = _substitute(_IN_ADAPTER_LIST if _is_model({"name": key}) else _IN_CONFIG, text, replace)
+            data[key] = _substitute(
+                _IN_ADAPTER_LIST if _is_model({"name": key.upper().replace("-", "_")}) else _IN_CONFIG, text, replace
+            )
     return data != before
 
 

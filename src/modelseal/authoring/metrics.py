@@ -74,24 +74,29 @@ def _table(text: str, origin: str) -> dict[str, Any]:
     while len(rows) > 2 and sum(map(bool, rows[0])) == 1:
         del rows[0]  # A title.
     used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
-    if (len(rows) > 2 and len(used) > 2) or len(rows) < 2:
-        used = []
     rows = [[row[column] if column < len(row) else "" for column in used] for row in rows]
-    if used and len(rows) == 2 and (len(used) != 2 or all(map(_NUMBER.match, rows[1]))):
-        pairs = [(name, value) for name, value in zip(*rows, strict=True) if name]
-    elif len(used) == 2:
-        header = rows[0][1].lower() in ("value", "score", "result")
-        pairs = [(name, value) for name, value in rows[header:]]
-    else:
-        raise errors.InputError(
-            f"{origin}: should have the two columns metric and value, or a row of names above one row of values"
-        )
     table = {}
-    for name, value in pairs:
+    for name, value in _pairs(rows, origin):
         if name in table:
             raise errors.InputError(f"{origin}: {name} appears twice; remove one")
-        table[name] = value
+        if name:
+            table["cases" if name.lower() == "cases" else name] = value
     return table
+
+
+def _pairs(rows: list[list[str]], origin: str) -> list[tuple[str, str]]:
+    header = [cell.lower() for cell in rows[0]] if len(rows) > 1 else []
+    names = [header.index(word) for word in ("metric", "name", "key") if word in header]
+    values = [header.index(word) for word in ("value", "score") if word in header]
+    if names and values:
+        return [(row[names[0]], row[values[0]]) for row in rows[1:]]
+    if len(rows) == 2 and (len(header) != 2 or all(map(_NUMBER.match, rows[1]))):
+        return list(zip(*rows, strict=True))
+    if len(header) == 2:
+        return [(name, value) for name, value in rows]
+    raise errors.InputError(
+        f"{origin}: should have the two columns metric and value, or a row of names above one row of values"
+    )
 
 
 def _number(value: Any, where: str, needed: bool) -> float | None:
@@ -109,7 +114,7 @@ def _number(value: Any, where: str, needed: bool) -> float | None:
 
 def _count(value: Any, where: str) -> int:
     text = str(value).strip()
-    if not re.fullmatch(r"[0-9]{1,15}(\.00?)?", text):
+    if not re.fullmatch(r"[0-9]{1,15}(\.00?)?|[0-9](\.[0-9]+)?[eE]\+?0?[0-9]", text) or float(text) % 1:
         raise errors.InputError(f"{where}: {text!r:.40} is not a whole number such as 1200, with no separators")
     return int(float(text))
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -13,9 +14,15 @@ from modelseal.api import base, validation
 from modelseal.core import records
 
 DEFAULT_NAME = "modelseal.yaml"
-OBJECT_NAME = r"^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
 
-ObjectName = Annotated[str, Field(pattern=OBJECT_NAME, max_length=253)]
+
+def _object_name(name: str) -> str:
+    if not re.fullmatch(r"[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*", name):
+        raise ValueError("Kubernetes takes only lower-case letters, digits, hyphens and dots, as in triage-r7")
+    return name
+
+
+ObjectName = Annotated[str, Field(max_length=253), pydantic.AfterValidator(_object_name)]
 Names = Annotated[list[base.Name], pydantic.BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 """One name, or a list of them."""
 

@@ -82,7 +82,9 @@ def load(paths: Iterable[files.Path]) -> Workload:
         raise errors.InputError(f"{origin}: the pod template: {error}. Correct or remove that field.") from error
     if not typed.spec.containers:
         raise errors.InputError(f"{origin}: the pod template has no containers. Check its indentation.")
-    template.update(podspec.tidy(template))
+    tidied = podspec.tidy(template)
+    template.clear()
+    template.update(tidied)
     loaded = Workload(origin, manifest, template, others, notes)
     if any(container.name == pincheck.CONTAINER for container in typed.spec.initContainers):
         raise loaded.error("initContainers", "this is what `render` wrote. Start from the workload as it was before.")

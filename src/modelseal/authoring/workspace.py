@@ -9,6 +9,7 @@
 It holds digests, and neither weights nor data.
 """
 
+import functools
 import json
 import os
 from collections.abc import Iterable
@@ -26,6 +27,7 @@ _INDEX = "release.json"
 
 
 class Index(base.Model):
+    name: releasefile.ObjectName
     bundle: base.Digest
     policy: str
     """The policy file, relative to the workspace, or `cluster`."""
@@ -42,9 +44,14 @@ class Index(base.Model):
 class Workspace:
     """Claims may be added before the first build. All else needs one."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, name: str | None = None) -> None:
         self.folder = Path(os.path.relpath(folder))
-        self.name = folder.resolve().name
+        self._name = name
+
+    @functools.cached_property
+    def name(self) -> str:
+        """The release's, which a copied or renamed folder keeps."""
+        return self._name or (self.index().name if self.built else self.folder.resolve().name)
 
     @property
     def built(self) -> bool:
@@ -108,7 +115,7 @@ class Workspace:
     def siblings(self) -> list["Workspace"]:
         """The other built releases beside this one."""
         found = (Workspace(path.parent) for path in sorted(self.folder.resolve().parent.glob(f"*/{_INDEX}")))
-        return [other for other in found if other.name != self.name]
+        return [other for other in found if other.folder.resolve() != self.folder.resolve()]
 
     def neighbour(self, reference: str) -> "Workspace":
         """Another release: by the name of one beside this, or as `find` takes it."""
@@ -116,7 +123,7 @@ class Workspace:
 
 
 def beside(release_file: Path, name: str) -> Workspace:
-    return Workspace(release_file.parent / RELEASES / name)
+    return Workspace(release_file.parent / RELEASES / name, name)
 
 
 def find(reference: str | None = None) -> Workspace:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from modelseal import errors, files, snapshot
-from modelseal.authoring import editing, policy, registry, rendering
+from modelseal.authoring import editing, endpoints, policy, registry, rendering
 from modelseal.cli import authoring, options
 
 
@@ -43,7 +43,7 @@ def command(
     own = closures[-1]
     manifests = rendering.releases(closures, rules.namespace)
     if endpoint:
-        manifests += rendering.endpoint(own, index, rules.namespace, hot)
+        manifests += endpoints.manifests(index, rules.namespace, hot)
     else:
         image = _checker(rules, checker_image, mirrors) if own.bundle and own.bundle.roots else ""
         manifests += rendering.workload(own, index, rules.namespace, rules.terms, image)
