@@ -957,10 +957,6 @@ spec:
           containerPort: 8443
         - name: metrics
           containerPort: 8080
-        lifecycle:
-          preStop:
-            sleep:
-              seconds: 5
         image: modelseal.invalid/image:unset
         command:
         - modelseal-webhook

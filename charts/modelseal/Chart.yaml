@@ -4,6 +4,6 @@ description: Admit only verified model releases to Kubernetes, and roll them bac
 type: application
 version: 0.1.0
 appVersion: 0.1.0
-# ValidatingAdmissionPolicy, matchConditions and the preStop sleep are all on from 1.30.
+# ValidatingAdmissionPolicy and matchConditions are stable from 1.30.
 kubeVersion: ">=1.30.0-0"
 keywords: [admission, machine-learning, provenance, rollback]

@@ -4,6 +4,7 @@ kind: Deployment
 {{ include "modelseal.metadata" (list . "modelseal-webhook") }}
 spec:
   replicas: {{ .Values.webhook.replicas }}
+  {{- /* There is no preStop: on SIGTERM a replica goes on answering while it asks its clients to leave. */}}
   strategy:
     rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
   selector:
@@ -19,9 +20,6 @@ spec:
           ports:
             - {name: https, containerPort: 8443}
             - {name: metrics, containerPort: 8080}
-          lifecycle:
-            # Keep answering until every API server has stopped sending new connections here.
-            preStop: {sleep: {seconds: 5}}
           {{- include "modelseal.container" $webhook | nindent 10 }}
 ---
 apiVersion: v1
