@@ -480,6 +480,8 @@ spec:
                       - ContractMissing
                       - TrustMissing
                       - ObjectMalformed
+                      - NotSynced
+                      - Undecided
                       - ObligationOverdue
                       type: string
               free:

@@ -559,6 +559,8 @@ spec:
                               - ContractMissing
                               - TrustMissing
                               - ObjectMalformed
+                              - NotSynced
+                              - Undecided
                               - ObligationOverdue
                               type: string
                       free:

@@ -12,6 +12,8 @@ import copy
 import functools
 from datetime import UTC, datetime, timedelta
 
+import msgspec
+
 from modelseal.api import base, contract, release, trust
 from modelseal.core import builds, claims, closure, codec, records, rubrics, verifier, world
 from modelseal.core.binding import compose, config, serving
@@ -46,6 +48,9 @@ def sign(signer, subjects, body):
     """A claim about one digest, or several."""
     subjects = [subjects] if isinstance(subjects, str) else subjects
     return claims.sign([("subject", digest) for digest in subjects], body, key(signer))
+
+
+changed = msgspec.structs.replace
 
 
 def resource(kind, name, spec, namespace=None):
@@ -175,14 +180,14 @@ class Draft:
         self.permissions = {node: {} for node in ("shared", "source", "held-out")}
         """Fields of the data-use claim, by node."""
         self.extra_claims = []
-        self._written = {}
+        self.written = {}
 
     def text(self, node):
-        if node not in self._written:
+        if node not in self.written:
             draft = self.nodes[node]
             edges = tuple(records.Edge(self.record(to), kind, *role) for kind, to, *role in draft.edges)
-            self._written[node] = records.write(records.new(draft.kind, draft.name, edges=edges, **draft.fields))
-        return self._written[node]
+            self.written[node] = records.write(records.new(draft.kind, draft.name, edges=edges, **draft.fields))
+        return self.written[node]
 
     def record(self, node):
         """The digest of a node's record."""
@@ -318,3 +323,8 @@ def standing(draft, *extra, at=NOW):
 
 def codes(draft, *extra, at=NOW):
     return {finding.code for finding in standing(draft, *extra, at=at).findings}
+
+
+def everything(draft):
+    """The policy, the releases, the config and the Deployment."""
+    return [*draft.policy.manifests(), *draft.releases(), *draft.config_maps(), draft.deployment()]

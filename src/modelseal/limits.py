@@ -19,8 +19,10 @@ PINNED_FILES = 1_000_000
 
 # Admission. A 1 MB ConfigMap can make a 12 MB review.
 REVIEW_BYTES = 16 * MIB
+UNCONFIRMED_SECONDS = 60  # how long a replica may go without confirming its restrictions
 DENIAL_CHARS = 4_000
 FINDINGS_PER_CODE = 20
+PATH_STEPS = 50
 INPUTS_PER_POD = 1_000
 
 # Objects that modelseal writes. Client-side apply copies an object into an annotation of 256 KiB.

@@ -136,4 +136,4 @@ def _placed(manifest: Manifest, namespace: str, origin: str) -> Manifest:
 
 
 _CLUSTER_WIDE = frozenset({"Namespace", "ClosureContract", "TrustPolicy", "Withdrawal", "Judgement"})
-_OURS = frozenset({*world.KINDS, "ModelEndpoint", "LedgerSegment"}) - {"Namespace"}
+_OURS = frozenset({*world.KINDS, "ModelEndpoint", "ModelRollback", "LedgerSegment"}) - {"Namespace"}

@@ -96,7 +96,7 @@ def _echo(report: dict[str, Any]) -> None:
 
     names = ", ".join(f"{record['kind']} {record['name']}" for record in report["records"])
     click.echo(findings.printable(f"{report['subject']} {names}".rstrip()))
-    tables = {
+    tables: dict[tuple[str, ...], list[tuple[str, ...]]] = {
         ("RELEASE", "USED IN", "ACTION", "ROLLBACK OF", "PATH"): [
             (f"{r['namespace']}/{r['name']}", r["exposure"], actions(r), ", ".join(r["rollbackOf"]) or "-", route(r))
             for r in report["releases"]

@@ -82,7 +82,7 @@ def _manifest(text: str) -> snapshot.Manifest:
 @click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path())
 def wrap(paths: tuple[str, ...]) -> None:
     """Turn claims that are already signed, by cosign or by `attest`, into Judgements."""
-    made = []
+    made: list[snapshot.Manifest] = []
     for path in paths:
         text = files.read_text(path)
         try:

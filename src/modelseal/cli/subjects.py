@@ -53,7 +53,7 @@ def resolve(
 
 def of_path(text: str) -> str:
     """The digest by which modelseal knows a public key, a claim, or else the bytes."""
-    from modelseal.pins import hashing
+    from modelseal.authoring import lineage
 
     path = pathlib.Path(text)
     if path.is_file() and path.stat().st_size <= limits.CLAIM_BYTES:
@@ -67,5 +67,4 @@ def of_path(text: str) -> str:
                 return claims.Claim(files.read_text(path)).digest
             except errors.InputError as error:
                 raise errors.InputError(f"{path}: {error}") from error
-    pins = hashing.create(path)
-    return records.content_of({name: records.File(pin.digest, "", pin.size) for name, pin in pins.items()})
+    return lineage.content(path)

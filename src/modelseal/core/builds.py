@@ -62,7 +62,7 @@ def difference(output: Output, build: claims.Build) -> str | None:
         recorded.update(names)
         if names and attested.isdisjoint(names) and (ours or edge.type not in _INCIDENTAL):
             return f"was not built from the {record.kind} {record.name} that is recorded"
-    if ours and not output.lineage.findings and (hidden := attested - recorded):
+    if ours and output.lineage.whole and (hidden := attested - recorded):
         return f"was also built from {codec.short(min(hidden))}, which is not recorded"
     return None
 

@@ -1,13 +1,12 @@
 """All that the gates look at. Gathering happens here, so that each gate only decides."""
 
 import dataclasses
-import functools
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from modelseal.api import contract
-from modelseal.core import builds, claims, closure, docket, findings, lineage, permissions, records, rubrics
+from modelseal.core import builds, claims, closure, docket, findings, lazy, lineage, permissions, records, rubrics
 
 Attested = list[tuple[builds.Output, list[docket.Signed[claims.Build]]]]
 Evaluation = docket.Signed[claims.Evaluation]
@@ -63,11 +62,11 @@ class Case:
             ]
         return self._outputs[graph.root]
 
-    @functools.cached_property
+    @lazy.attribute
     def builders(self) -> set[str]:
         return {signed.by for _, attested in self.outputs(self.release.lineage) for signed in attested}
 
-    @functools.cached_property
+    @lazy.attribute
     def evaluations(self) -> list[Evaluation]:
         """Those of this bundle, withdrawn or not."""
         return self.docket.about(claims.Evaluation, self.release.digest)
@@ -90,7 +89,7 @@ class Case:
         involved = self.builders | {signed.by for signed in self.evaluations}
         return [signed for signed in approvals if signed.by not in involved]
 
-    @functools.cached_property
+    @lazy.attribute
     def approvals(self) -> list[Approvals]:
         """The groups that name this use and contract, the newest first."""
         wanted = (self.terms.use, self.contract_name, self.terms.revision)

@@ -1,6 +1,5 @@
 """Claims: signed statements about digests. This reads and writes them; docket.py decides which count."""
 
-import functools
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Any, ClassVar, Literal
@@ -9,7 +8,7 @@ import msgspec
 
 from modelseal import errors
 from modelseal.api import trust
-from modelseal.core import codec, records
+from modelseal.core import codec, lazy, records
 from modelseal.core.signing import envelopes, keys, statements
 
 Time = Annotated[datetime, msgspec.Meta(tz=True)]
@@ -70,7 +69,7 @@ class Build(Body, frozen=True, forbid_unknown_fields=False, dict=True):
     def predicate_type(cls) -> str:
         return "https://slsa.dev/provenance/v1"
 
-    @functools.cached_property
+    @lazy.attribute
     def inputs(self) -> set[str]:
         """Each dependency as `algorithm:value`."""
         dependencies = self.build_definition.resolved_dependencies
@@ -383,7 +382,7 @@ class Folder:
     def __init__(self, texts: Sequence[str]) -> None:
         self.texts = texts
 
-    @functools.cached_property
+    @lazy.attribute
     def parsed(self) -> tuple[list[Claim], dict[str, errors.InputError]]:
         """The readable claims, and the error of each other one by the digest of its text."""
         readable, unreadable = [], {}

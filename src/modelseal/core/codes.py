@@ -131,5 +131,7 @@ class Code(enum.StrEnum):
     CONTRACT_MISSING = "ContractMissing", Gate.POLICY, "Apply the ClosureContract that the namespace's label names."
     TRUST_MISSING = "TrustMissing", Gate.POLICY, "Apply the TrustPolicy that the contract names."
     OBJECT_MALFORMED = "ObjectMalformed", Gate.POLICY, "Correct the object, and apply it again."
+    NOT_SYNCED = "NotSynced", Gate.POLICY, "Try again. If it lasts, check the webhook's connection to the API server."
+    UNDECIDED = "Undecided", Gate.POLICY, "Try again. If it lasts, read the webhook's log."
     OBLIGATION_OVERDUE = "ObligationOverdue", Gate.POLICY, "Ask governance to run: modelseal judge deliver"
     # fmt: on

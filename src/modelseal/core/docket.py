@@ -4,7 +4,6 @@ Claims that vouch stop counting when they or their keys are withdrawn. Claims th
 so no withdrawal can turn a refusal into an admission.
 """
 
-import functools
 from collections.abc import Iterable, KeysView, Mapping
 from datetime import datetime
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -12,7 +11,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 
 from modelseal.api import restrictions, trust
-from modelseal.core import claims, clock, codec, codes, findings, keyring, records
+from modelseal.core import claims, clock, codec, codes, findings, keyring, lazy, records
 
 B = TypeVar("B", bound=claims.Body)
 Code = codes.Code
@@ -167,7 +166,7 @@ class Docket:
         """All that claims of this type are about, to intersect with a lineage."""
         return [by_type[kind].keys() for by_type in self._indexes if kind in by_type]
 
-    @functools.cached_property
+    @lazy.attribute
     def withdrawn_subjects(self) -> KeysView[str]:
         return self._sources.withdrawals.keys()
 

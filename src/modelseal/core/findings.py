@@ -103,7 +103,7 @@ def refusal(what: str, found: Sequence[Finding], bundle: str = "", room: int | N
 def route(path: Sequence[str]) -> str:
     if len(path) > _PATH_STEPS:
         half = _PATH_STEPS // 2
-        path = (*path[:half], f"… {len(path) - _PATH_STEPS} more …", *path[-half:])
+        path = (*path[:half], "…", *path[-half:])
     return " > ".join(path)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
+from modelseal import limits
 from modelseal.api import contract, trust
 from modelseal.core import case, claims, closure, docket, keyring, lineage, reach, records, standing, verdict, verifier
 
@@ -71,10 +72,10 @@ class Graph:
         found = {digest for start in self.matching(subject) for digest in lineage.Lineage(start, self.records).records}
         return sorted(found.difference(self.matching(subject)))
 
-    def path(self, digest: str, found: Mapping[str, Step], most: int = 50) -> tuple[str, ...]:
+    def path(self, digest: str, found: Mapping[str, Step]) -> tuple[str, ...]:
         """The names from a descendant back towards the subject."""
         names = [self.records[digest].name]
-        while digest in found and len(names) < most:
+        while digest in found and len(names) < limits.PATH_STEPS:
             digest = found[digest].through
             names.append(self.records[digest].name)
         return (*names, "…") if digest in found else tuple(names)

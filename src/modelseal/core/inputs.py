@@ -18,14 +18,14 @@ class Catalogue:
     def __init__(self, hearing: standing.Hearing) -> None:
         known, namespace = hearing.world, hearing.namespace
         live = [found for name in list(known.releases.get(namespace, ())) if (found := known.live(namespace, name))]
-        self.shelf: records.Parsed = {}
+        self.shelf = records.Shelf([])
         for shelf in (
             *(pack for (home, _), pack in list(known.packs.items()) if home == namespace),
             *(each.own_records for each in live),
         ):
-            self.shelf.update(shelf.by_digest)
+            self.shelf.by_digest.update(shelf.by_digest)
         self.described: dict[str, list[str]] = {}
-        for digest, record in self.shelf.items():
+        for digest, record in self.shelf.by_digest.items():
             if isinstance(record, records.Record) and record.content:
                 self.described.setdefault(record.content, []).append(digest)
         self.claims = docket.index(docket.Filed(claim) for each in live for claim in each.claims.parsed[0])
@@ -37,14 +37,15 @@ def check(hearing: standing.Hearing, catalogue: Catalogue, annotation: str) -> I
         message = f"the annotation {base.INPUTS_ANNOTATION} must name 1 to {limits.INPUTS_PER_POD} digests"
         yield findings.Finding(Code.INPUTS_NOT_NAMED, base.INPUTS_ANNOTATION, message)
         return
-    undescribed = [d for d in named if d not in catalogue.shelf and d not in catalogue.described]
+    undescribed = [d for d in named if d not in catalogue.shelf.by_digest and d not in catalogue.described]
     stand_ins = [records.write(records.new("dataset", codec.short(d), content=d)) for d in undescribed]
-    targets = {*map(records.digest, stand_ins), *(d for d in named if d in catalogue.shelf)}
+    targets = {*map(records.digest, stand_ins), *(d for d in named if d in catalogue.shelf.by_digest)}
     targets.update(digest for content in named for digest in catalogue.described.get(content, ()))
     edges = tuple(records.Edge(digest, "derived-from") for digest in targets)
     job = records.write(records.new("transformation", "this pod", edges=edges))
-    run = closure.Closure("this pod", release.ReleaseSpec(bundle=records.digest(job), records=[job, *stand_ins]))
-    run.shelf = {**catalogue.shelf, **run.own_records.by_digest}
+    run = closure.Closure(
+        "this pod", release.ReleaseSpec(bundle=records.digest(job), records=[job, *stand_ins]), [catalogue.shelf]
+    )
     assert hearing.terms is not None
     terms = hearing.terms.model_copy(update={"quorum": 0, "evaluations": [], "require_permissions": True})
     subject = case.Case(hearing.namespace, run, hearing.contract_name, terms, hearing.cluster_docket(catalogue.claims))

@@ -4,11 +4,10 @@ Records are keyed by the hash of their own bytes, which hold their edges, so a c
 """
 
 import enum
-import functools
 from collections.abc import Iterable, Iterator, KeysView, Mapping
 
 from modelseal import errors, limits
-from modelseal.core import codec, codes, findings, records
+from modelseal.core import codec, codes, findings, lazy, records
 
 Code = codes.Code
 Shelf = Mapping[str, records.Record | errors.InputError]
@@ -36,6 +35,8 @@ class Lineage:
         """The records that a transformation made."""
         self.trained_on: set[str] = set()
         self.findings: list[findings.Finding] = []
+        self.whole = True
+        """Whether every edge resolved. If not, that is reported, and what follows from it is not."""
         self.depth = 0
         self._held_out = held_out
         self._child: dict[str, str] = {}
@@ -84,7 +85,7 @@ class Lineage:
                 level, depth = following, depth + 1
 
     def _unresolved(self, source: str, edge: records.Edge, shelf: Shelf) -> None:
-        error = shelf.get(edge.to)
+        error, self.whole = shelf.get(edge.to), False
         if isinstance(error, Exception):
             message = findings.unreadable(error, Code.RECORD_MALFORMED, edge.to, "record")
             self._report(message.code, source, edge.to, message.message)
@@ -102,25 +103,27 @@ class Lineage:
             self._report(Code.EDGE_UNTYPED, source, source, message)
 
     def _report(self, code: Code, source: str, subject: str, message: str) -> None:
-        # Each path costs its length, so a graph that is broken everywhere must not report everything.
-        if len(self.findings) < limits.FINDINGS_PER_CODE:
+        if sum(finding.code is code for finding in self.findings) < limits.FINDINGS_PER_CODE:
             self.findings.append(findings.Finding(code, subject, message, self.path(source)))
 
     def finding(self, code: Code, digest: str, message: str, ends: bool = False) -> findings.Finding:
         """A finding about one record, with the path to it."""
         return findings.Finding(code, digest, message, self.path(digest), ends)
 
-    def trail(self, digest: str) -> list[str]:
-        """The digests from the root to this record."""
-        trail = []
-        while digest:
+    def trail(self, digest: str, most: int = limits.RECORDS_PER_CLOSURE) -> list[str]:
+        """The digests from the root to this record, or the last `most` of them."""
+        trail: list[str] = []
+        while digest and len(trail) < most:
             trail.append(digest)
             digest = self._child[digest]
         return trail[::-1]
 
     def path(self, digest: str) -> tuple[str, ...]:
-        names = tuple(self.records[step].name for step in self.trail(digest))
-        return ("evaluation", *names) if self._held_out else names
+        """The names along the trail. A long one keeps its ends, so that a finding costs little."""
+        trail = self.trail(digest, limits.PATH_STEPS)
+        start = ["evaluation"] if self._held_out else []
+        start += [self.records[self.root].name, "…"] if trail[0] != self.root else []
+        return (*start, *(self.records[step].name for step in trail))
 
     def exposure(self, digest: str) -> Exposure:
         if digest in self._weak:
@@ -128,7 +131,7 @@ class Lineage:
         served = self._child[digest] in ("", self.root) and self.records[self.root].kind == "bundle"
         return Exposure.SERVED if served else Exposure.TRAINING
 
-    @functools.cached_property
+    @lazy.attribute
     def described(self) -> dict[str, list[str]]:
         """For each digest of bytes, the records that describe them."""
         index: dict[str, list[str]] = {}
@@ -137,7 +140,7 @@ class Lineage:
                 index.setdefault(record.content, []).append(digest)
         return index
 
-    @functools.cached_property
+    @lazy.attribute
     def datasets(self) -> dict[str, records.Record]:
         """Those that were used, not merely pooled."""
         return {
@@ -146,7 +149,7 @@ class Lineage:
             if record.kind == "dataset" and self._weak.get(digest) is not Exposure.POOL
         }
 
-    @functools.cached_property
+    @lazy.attribute
     def unknown(self) -> list[str]:
         """The records in use whose provenance is recorded as unknown."""
         marked = (digest for digest, record in self.records.items() if record.provenance == "unknown")

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
+import msgspec
+
 from modelseal.api import base
 from modelseal.core import codes, findings, judgements, verifier, workloads, world
 from modelseal.core.binding import config
@@ -44,7 +46,7 @@ def judge(judged: verifier.Verifier, objects: Iterable[Mapping[str, Any]], at: d
         if group_kind in workloads.TEMPLATE_PATHS:
             yield workload(judged, manifest, at)
         elif group_kind == (base.GROUP, "ModelRelease"):
-            yield release(judged, key, key.name, at)
+            yield _as_rollback(judged, release(judged, key, key.name, at), at)
         elif group_kind == (base.GROUP, "ModelEndpoint"):
             yield release(judged, key, str((manifest.get("spec") or {}).get("release")), at)
         elif key in judged.world.judgements and key.kind == "Judgement":
@@ -66,6 +68,20 @@ def release(judged: verifier.Verifier, key: world.Key, name: str, at: datetime) 
         assert own is not None
         return Result(key, own.verdict.findings, own.verdict.notices, own.release.title, mode)
     return Result(key, memo.admission.findings, memo.admission.notices, memo.admission.title, mode)
+
+
+def _as_rollback(judged: verifier.Verifier, result: Result, at: datetime) -> Result:
+    """A release that is there as another's rollback needs five gates. A workload that names it needs six."""
+    if not result.findings or any(finding.gate is not codes.Gate.RECOVERY for finding in result.findings):
+        return result
+    namespace, specs = result.key.namespace, judged.world.releases[result.key.namespace]
+    bundle = specs[result.key.name].bundle
+    others = (judged.standing(namespace, spec.bundle, at) for spec in specs.values() if spec.bundle != bundle)
+    if not any(other and other.rollback == bundle for other in others):
+        return result
+    advice = "It can serve only as a rollback."
+    notices = tuple(msgspec.structs.replace(finding, advice=advice) for finding in result.findings)
+    return result._replace(findings=(), notices=(*result.notices, *notices))
 
 
 def workload(judged: verifier.Verifier, manifest: Mapping[str, Any], at: datetime) -> Result:

@@ -34,7 +34,7 @@ def gather(graph: lineage.Lineage, terms: contract.ContractSpec, filed: docket.D
     """For each dataset that needs a decision or has one."""
     decided = set(graph.named_in(filed.subjects(claims.DataUse)))
     for digest, record in graph.datasets.items():
-        needed = terms.require_permissions and is_source(graph, record)
+        needed = terms.require_permissions and graph.whole and is_source(graph, record)
         if needed or digest in decided:
             yield of(graph, digest, needed, terms.use, filed)
 

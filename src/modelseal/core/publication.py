@@ -25,7 +25,12 @@ def component_set(release: closure.Closure) -> str:
         for role, record in served.items()
         if record and record.kind != "image"
     ]
-    components.sort(key=lambda component: (component["id"], component["role"]))
+    return digest_of_components(components)
+
+
+def digest_of_components(components: list[dict[str, str]]) -> str:
+    """Each has an id, a role, a format and a sha256."""
+    components = sorted(components, key=lambda component: (component["id"], component["role"]))
     kind = "noema.trained_artifact_runtime_components"
     return codec.digest(codec.canonical({"schema_version": 1, "kind": kind, "components": components}))
 

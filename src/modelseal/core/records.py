@@ -1,6 +1,5 @@
 """Records: the immutable nodes of a lineage. Edges are inside the digest, so one digest names an ancestry."""
 
-import functools
 import itertools
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, get_args
@@ -8,7 +7,7 @@ from typing import Annotated, Any, Literal, get_args
 import msgspec
 
 from modelseal import errors, limits
-from modelseal.core import codec
+from modelseal.core import codec, lazy
 
 Kind = Literal[
     "adapter",
@@ -169,7 +168,7 @@ class Shelf:
     def __init__(self, texts: list[str]) -> None:
         self.texts = texts
 
-    @functools.cached_property
+    @lazy.attribute
     def by_digest(self) -> Parsed:
         parsed: Parsed = {}
         for text in self.texts:

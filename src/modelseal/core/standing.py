@@ -81,9 +81,11 @@ class Hearing:
         return Standing(today, settled, kept, ruling, found)
 
     def kept(self, bundle: str) -> world.Kept | None:
-        """Moving a namespace to another contract is a deliberate act, after which old promotions are void."""
+        """A promotion is void once its namespace moves to another contract, or is deleted and made again."""
         kept = self.world.kept.get(self.namespace, {}).get(bundle)
-        return kept if kept and kept.spec.contract_name == self.contract_name else None
+        if kept is None or kept.spec.contract_name != self.contract_name:
+            return None
+        return None if "" < kept.created < self.world.founded.get(self.namespace, "") else kept
 
     def today(self, name: str, recovery: bool = True) -> Judged | None:
         """The verdict on one ModelRelease, as a candidate."""

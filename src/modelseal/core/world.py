@@ -43,6 +43,8 @@ class Kept(NamedTuple):
     later: list[docket.Filed]
     home: str
     """The namespace of its packs."""
+    created: str = ""
+    """The Retention's creationTimestamp."""
 
 
 class Retained(NamedTuple):
@@ -59,6 +61,8 @@ class World:
         """The operator's namespace. Offline there is none, and every Retention at hand is believed."""
         self.labels: dict[str, str] = {}
         """The contract's name, by namespace."""
+        self.founded: dict[str, str] = {}
+        """Each namespace's creationTimestamp."""
         self.contracts: dict[str, contract.ContractSpec] = {}
         self.trust: dict[str, keyring.Keyring] = {}
         self.withdrawals: dict[str, dict[str, restrictions.WithdrawalSpec]] = {}
@@ -95,12 +99,12 @@ class World:
         if key.kind == "Retention" and self.home not in (None, key.namespace):
             return False
         label = (metadata.get("labels") or {}).get(base.CONTRACT_LABEL)
-        version = (label,) if key.kind == "Namespace" else (metadata.get("uid"), metadata.get("generation"))
+        version = (metadata.get("uid"), label if key.kind == "Namespace" else metadata.get("generation"))
         known = self._objects.get(key)
         if known and known[0] == version and version != (None, None):
             return False
         try:
-            parsed = label if key.kind == "Namespace" else parse(manifest, origin)
+            parsed = (label, _created(manifest)) if key.kind == "Namespace" else parse(manifest, origin)
         except errors.InputError as error:
             self._replace(key, version, _salvage(manifest))
             self.malformed[key] = str(error)
@@ -125,7 +129,8 @@ class World:
         reach: Iterable[str] | None = None
         match key.kind:
             case "Namespace":
-                _set(self.labels, key.name, new)
+                _set(self.founded, key.name, new and new[1])
+                _set(self.labels, key.name, new and new[0])
                 reach = [key.name]
             case "ClosureContract":
                 _set(self.contracts, key.name, new)
@@ -245,11 +250,18 @@ def parse(manifest: Mapping[str, Any], origin: str | None = None) -> Any:
                 return records.Shelf(spec.records)
             case retention.RetentionSpec(release=kept, judgement=judgement):
                 later = [_kept_claim(each) for each in kept.later] if kept else []
-                copy = Kept(kept, keyring.Keyring(kept.trust), later, key.namespace) if kept else None
+                copy = (
+                    Kept(kept, keyring.Keyring(kept.trust), later, key.namespace, _created(manifest)) if kept else None
+                )
                 return Retained(spec, copy, _kept_claim(judgement) if judgement else None)
     except errors.InputError as error:
         raise errors.InputError(f"{origin}: {error}") from error
     return spec
+
+
+def _created(manifest: Mapping[str, Any]) -> str:
+    """The API server writes these in UTC to the second, so they sort as text."""
+    return str(manifest["metadata"].get("creationTimestamp") or "")
 
 
 def _unseen(filed: docket.Filed) -> bool:

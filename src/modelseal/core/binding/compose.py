@@ -39,12 +39,12 @@ def template(
         metadata.setdefault(section, {}).update(entries)
     metadata.setdefault("annotations", {})[base.BUNDLE_ANNOTATION] = source.digest
 
-    security = spec.get("securityContext", {})
+    security, pinned = spec.get("securityContext", {}), pincheck.guarded_volumes(source.bundle)
     _overlay(spec, bound["spec"], podspec.POD_FIELDS)
     security = _overlay(security, spec.get("securityContext", {}), ("sysctls",))
     _put(spec, "securityContext", security)
     for section in ("initContainers", "containers"):
-        _put(spec, section, _containers(bound["spec"].get(section, []), spec.get(section, []), terms))
+        _put(spec, section, _containers(bound["spec"].get(section, []), spec.get(section, []), terms, pinned))
     _put(spec, "volumes", _volumes(bound["spec"].get("volumes", []), spec))
     return result
 
@@ -65,20 +65,22 @@ def _overlay(target: _Data, bound: Mapping[str, Any], keys: tuple[str, ...]) -> 
     return target
 
 
-def _containers(bound: list[_Data], offered: list[_Data], terms: contract.ContractSpec) -> list[_Data]:
+def _containers(
+    bound: list[_Data], offered: list[_Data], terms: contract.ContractSpec, pinned: set[str]
+) -> list[_Data]:
     names = {container["name"] for container in bound}
     by_name = {container.get("name"): container for container in offered}
     by_name.setdefault(pincheck.CONTAINER, copy.deepcopy(pincheck.FREE_DEFAULTS))
     others = [container for container in offered if container.get("name") not in names]
     sidecars = [c for c in others if freedom.program(terms.sidecars, _typed(c), template=True)]
-    return [*(_container(each, by_name.get(each["name"], {}), terms.free) for each in bound), *sidecars]
+    return [*(_container(each, by_name.get(each["name"], {}), terms.free, pinned) for each in bound), *sidecars]
 
 
 def _typed(container: _Data) -> podspec.Container:
     return podspec.convert({"spec": {"containers": [{"name": ""} | container]}}).spec.containers[0]
 
 
-def _container(bound: _Data, offered: _Data, free: contract.Free) -> _Data:
+def _container(bound: _Data, offered: _Data, free: contract.Free, pinned: set[str]) -> _Data:
     typed = _typed(offered)
     result = _overlay({"name": bound["name"], "image": bound["image"]} | offered, bound, podspec.CONTAINER_FIELDS)
     result["image"] = bound["image"]
@@ -92,7 +94,8 @@ def _container(bound: _Data, offered: _Data, free: contract.Free) -> _Data:
     _put(_overlay(security, rights, ("privileged", "procMount")), "capabilities", capabilities)
     _put(result, "securityContext", security)
     freed_env = [msgspec.to_builtins(v) for v in typed.env if freedom.frees_variable(free, v)]
-    freed_mounts = [msgspec.to_builtins(m) for m in typed.volumeMounts if freedom.frees_mount(free, m, ())]
+    unfreed = freedom.bound_mounts(free, [*_typed(bound).volumeMounts, *typed.volumeMounts], pinned)
+    freed_mounts = [msgspec.to_builtins(mount) for mount in typed.volumeMounts if mount not in unfreed]
     _put(result, "env", _merged(bound.get("env", []), freed_env, "name"))
     _put(result, "volumeMounts", _merged(bound.get("volumeMounts", []), freed_mounts, "mountPath"))
     return result

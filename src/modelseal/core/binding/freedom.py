@@ -34,9 +34,14 @@ def frees_variable(free: contract.Free, variable: podspec.EnvVar) -> bool:
     return variable.name in free.env or (secret and variable.name in free.secret_env)
 
 
-def frees_mount(free: contract.Free, mount: podspec.Mount, pinned: Collection[str]) -> bool:
-    """A freed path never gives a way into the volumes that hold pinned files."""
-    return mount.mountPath in free.mounts and mount.name not in pinned
+def bound_mounts(free: contract.Free, mounts: list[podspec.Mount], pinned: Collection[str]) -> list[podspec.Mount]:
+    """Those that are not freed. A freed path never opens a pinned volume, nor lies over one."""
+    guarded = [mount.mountPath for mount in mounts if mount.name in pinned]
+    return [
+        mount
+        for mount in mounts
+        if mount.mountPath not in free.mounts or any(within(mount.mountPath, path) for path in guarded)
+    ]
 
 
 def program(programs: Sequence[P], container: podspec.Container, template: bool = False) -> P | None:

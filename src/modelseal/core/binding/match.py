@@ -28,7 +28,7 @@ class Binding:
         spec = template.spec
         self._terms = terms
         self._checkers = {serving.digest_of(image) for image in checkers}
-        self._pinned = {pincheck.VOLUME, *bundle.roots, *(root.source for root in bundle.roots.values())}
+        self._pinned = pincheck.guarded_volumes(bundle)
         self._pod = podspec.pod_values(spec)
         self._init = {c.name: self._expect(c) for c in spec.initContainers}
         self._main = {c.name: self._expect(c) for c in spec.containers}
@@ -59,13 +59,7 @@ class Binding:
         if free.env or free.secret_env:
             env = [variable for variable in env if not freedom.frees_variable(free, variable)]
         if free.mounts:
-            guarded = [mount.mountPath for mount in mounts if mount.name in self._pinned]
-            mounts = [
-                mount
-                for mount in mounts
-                if not freedom.frees_mount(free, mount, self._pinned)
-                or any(freedom.within(mount.mountPath, path) for path in guarded)
-            ]
+            mounts = freedom.bound_mounts(free, mounts, self._pinned)
         return env, mounts
 
     def check(self, pod: podspec.Template, template: bool = False) -> list[Finding]:

@@ -30,6 +30,11 @@ def pin_lists(bundle: records.Bundle) -> release.Config:
     return config.freeze("pins", data)
 
 
+def guarded_volumes(bundle: records.Bundle) -> set[str]:
+    """The volumes that the check reads or writes."""
+    return {VOLUME, *bundle.roots, *(root.source for root in bundle.roots.values())}
+
+
 def with_check(bundle: records.Bundle, image: str) -> dict[str, Any]:
     """The serving spec with the check as its last init container, after all that can write the files."""
     if not bundle.roots:

@@ -60,11 +60,8 @@ def _secrets(spec: podspec.PodSpec, bundle: records.Bundle, free: contract.Free)
             if variable.valueFrom and variable.valueFrom.secretKeyRef and not freedom.frees_variable(free, variable)
         ]
         reads += [f"envFrom {source.secretRef.name}" for source in container.envFrom if source.secretRef]
-        reads += [
-            mount.mountPath
-            for mount in container.volumeMounts
-            if mount.name in secret and not freedom.frees_mount(free, mount, bundle.roots)
-        ]
+        mounts = freedom.bound_mounts(free, container.volumeMounts, pincheck.guarded_volumes(bundle))
+        reads += [mount.mountPath for mount in mounts if mount.name in secret]
         for name in reads:
             yield Finding(Code.SECRET_NOT_FREED, name, f"container {container.name} reads a Secret as {name}")
 

@@ -21,7 +21,7 @@ def check(subject: case.Case, basis: case.Basis) -> Iterator[findings.Finding]:
     if not release.bundle:
         return
     yield from _roles(release)
-    for requirement in subject.terms.requires:
+    for requirement in subject.terms.requires if release.lineage.whole else ():
         yield from _requirement(release, requirement)
     for name in release.bundle.config.keys() - {item.name for item in release.spec.config}:
         yield findings.Finding(Code.CONFIG_MISSING, name, f"the release has no copy of ConfigMap {name}")

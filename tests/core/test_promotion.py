@@ -1,0 +1,214 @@
+"""A promoted release is judged by the policy that it passed under, and by today's restrictions."""
+
+import pytest
+
+from modelseal.core import claims, phases, verifier, world
+from modelseal.core.codes import Code
+from tests import builder
+from tests.builder import DAY, NOW, USE, judgement, sha
+
+
+def promoted():
+    """A release, its rollback, and a verifier that knows both as retained."""
+    draft = builder.good()
+    draft.permissions["source"]["not_after"] = NOW + 200 * DAY
+    kept = [draft.retention(), draft.rollback.retention(promoted=False)]
+    return draft, builder.judge(*draft.policy.manifests(), *draft.releases(), *kept)
+
+
+def reapply_policy(draft, known):
+    for manifest in draft.policy.manifests():
+        known.put(manifest)
+
+
+def prune(draft, known):
+    for release in draft.releases():
+        known.remove(release)
+
+
+def tighten_contract(draft, known):
+    draft.policy.contract |= {"revision": 2, "quorum": 3, "use": "ads"}
+    reapply_policy(draft, known)
+
+
+def rotate_keys(draft, known):
+    draft.policy.trust = {"identities": []}
+    reapply_policy(draft, known)
+
+
+def delete_policy(draft, known):
+    for manifest in draft.policy.manifests()[1:]:
+        known.remove(manifest)
+
+
+def lose_rollback(draft, known):
+    known.put(builder.withdrawal(draft.rollback.digest))
+
+
+def vandalise(draft, known):
+    known.put(draft.release() | {"spec": {"bundle": draft.digest, "claims": ["junk"]}})
+
+
+def supersede_source(draft, known):
+    known.put(judgement("governance", draft.content("source"), claims.Supersession(NOW, "v4 is out")))
+
+
+def supersede_approval(draft, known):
+    known.put(judgement("ana", draft.claim_digest("approval:ana"), claims.Supersession(NOW, "redone")))
+
+
+def deny_held_out(draft, known):
+    known.put(judgement("data-office", draft.content("held-out"), claims.DataUse(NOW, "denied", (USE,))))
+
+
+CHANGES = [
+    prune,
+    tighten_contract,
+    rotate_keys,
+    delete_policy,
+    lose_rollback,
+    vandalise,
+    supersede_source,
+    supersede_approval,
+    deny_held_out,
+]
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_what_blocks_new_promotions_never_stops_a_restart(change):
+    draft, judge = promoted()
+    pod = draft.template()
+    change(draft, judge.world)
+    found = judge.standing("prod", draft.digest, NOW)
+    assert not (found.today and found.today.verdict.admitted)
+    assert judge.admit_manifest("prod", pod, NOW).admitted
+    assert found.rollback == draft.rollback.digest
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_restriction_or_the_end_of_a_permission_ends_it_all_the_same(change):
+    draft, judge = promoted()
+    change(draft, judge.world)
+    assert judge.standing("prod", draft.digest, NOW + 199 * DAY).admitted
+    assert judge.standing("prod", draft.digest, NOW + 200 * DAY).ended
+    judge.world.put(builder.withdrawal(draft.content("source")))
+    assert judge.standing("prod", draft.digest, NOW).ended
+
+
+def test_a_contract_may_end_promoted_releases_on_more():
+    draft, judge = promoted()
+    draft.policy.contract["onWithdrawal"] = {"alsoEndOn": ["ApprovalExpired"]}
+    reapply_policy(draft, judge.world)
+    assert judge.standing("prod", draft.digest, NOW).admitted
+    found = judge.standing("prod", draft.digest, NOW + 90 * DAY)
+    assert ([finding.code for finding in found.findings], found.ended) == ([Code.APPROVAL_EXPIRED], True)
+
+
+def test_a_superseded_permission_ends_it_only_once_the_replacement_is_at_hand():
+    draft, judge = promoted()
+    narrower = judgement("data-office", draft.content("source"), claims.DataUse(NOW, "permitted", ("research",)))
+    by = claims.Claim(narrower["spec"]["claim"]).digest
+    judge.world.put(judgement("data-office", draft.claim_digest("use:source"), claims.Supersession(NOW, "new", by)))
+    assert judge.standing("prod", draft.digest, NOW).admitted
+    judge.world.put(narrower)
+    assert judge.standing("prod", draft.digest, NOW).ended
+
+
+def test_a_renewal_counts_by_todays_trust_and_not_by_the_retained_one():
+    draft, judge = promoted()
+    draft.policy.identity("data-office")["keys"] = [builder.key("new-office").public.pem]
+    reapply_policy(draft, judge.world)
+    renewal = claims.DataUse(NOW, "permitted", (USE,), "CC-BY-4.0")
+    for signer, admitted in [("data-office", False), ("new-office", True)]:
+        draft.extra_claims = [builder.sign(signer, draft.content("source"), renewal)]
+        judge.world.put(draft.release())
+        assert judge.standing("prod", draft.digest, NOW + 300 * DAY).admitted == admitted
+
+
+def test_a_kept_rejection_outlives_its_removal_from_the_release():
+    draft = builder.Draft()
+    text = builder.sign("ben", draft.digest, claims.Rejection(NOW, "biased"))
+    later = [{"claim": text, "seenAt": NOW.isoformat(), "signers": {}}]
+    assert builder.codes(draft, draft.retention(later=later)) == {Code.REJECTED}
+
+
+def test_a_pod_binds_under_the_retained_contract_or_todays():
+    def sidecar(version):
+        return {"name": "proxy", "image": "mesh.example/proxy@" + sha(version)}
+
+    draft = builder.Draft(policy=builder.Policy(sidecars=[sidecar("old")]))
+    kept = draft.retention()
+    draft.policy.contract["sidecars"] = [sidecar("new")]
+    judge = builder.judge(*draft.policy.manifests(), kept)
+    for version, admitted in [("old", True), ("new", True), ("other", False)]:
+        pod = draft.template()
+        pod["spec"]["containers"].append(sidecar(version))
+        assert judge.admit_manifest("prod", pod, NOW).admitted == admitted
+
+
+def test_the_installed_versions_may_run_the_pin_check():
+    draft = builder.Draft()
+    draft.policy.trust["checkerImages"] = []
+    judge = builder.judge(*draft.policy.manifests(), draft.release())
+    assert not judge.admit_manifest("prod", draft.template(), NOW).admitted
+    judge.world.put(builder.resource("Retention", "checkers", {"checkerImages": [builder.CHECKER]}, "modelseal"))
+    assert judge.admit_manifest("prod", draft.template(), NOW).admitted
+
+
+def test_a_retention_counts_only_at_home_under_its_contract_in_the_namespace_that_earned_it():
+    draft = builder.Draft()
+
+    def stands(home="modelseal", contract="standard", founded="2026-01-01T00:00:00Z"):
+        known, kept, space = world.World(home), draft.retention(), draft.policy.manifests()[0]
+        kept["metadata"]["creationTimestamp"] = "2026-01-01T00:00:00Z"
+        space["metadata"] |= {"creationTimestamp": founded, "labels": {"modelseal.dev/contract": contract}}
+        known.put(space)
+        known.put(kept)
+        return verifier.Verifier(known).standing("prod", draft.digest, NOW) is not None
+
+    assert stands()
+    assert not stands(home="elsewhere")
+    assert not stands(contract="safety-critical")
+    assert not stands(founded="2026-01-01T00:00:01Z")
+
+
+def test_no_pass_outlives_what_it_rested_on():
+    draft = builder.good()
+    everything = [*draft.policy.manifests(), *draft.releases()]
+    judge = builder.judge(*everything)
+    unsigned = draft.release()
+    unsigned["spec"]["claims"].remove(draft.claims["approval:ana"])
+    for manifest in everything:
+        assert judge.admit_manifest("prod", draft.template(), NOW).admitted
+        judge.world.remove(manifest)
+        assert not judge.admit_manifest("prod", draft.template(), NOW).admitted, manifest["kind"]
+        judge.world.put(manifest)
+    assert judge.admit_manifest("prod", draft.template(), NOW).admitted
+    judge.world.put(unsigned)
+    assert not judge.admit_manifest("prod", draft.template(), NOW).admitted
+
+
+def test_only_signed_decisions_move_the_phase():
+    def phase(draft, *extra):
+        found = builder.standing(draft, *extra)
+        return phases.phase(found, found.today)
+
+    draft, unevaluated, failed = builder.Draft(), builder.Draft(), builder.Draft()
+    del unevaluated.claims["evaluation"]
+    failed.evaluation["metrics"] = {"f1": 0.1}
+    retirement = judgement("ana", draft.digest, claims.Retirement(NOW, "end of life"))
+    claimed = unevaluated.release() | {"status": {"phase": "Promoted"}}
+    assert phase(unevaluated, claimed) == phase(failed) == "Candidate"
+    assert phase(draft) == phase(draft, draft.retention(promoted=False)) == "Evaluated"
+    assert phase(draft, draft.retention()) == "Promoted"
+    assert phase(draft, retirement) == phase(draft, draft.retention(), retirement) == "Retired"
+
+
+def test_a_retired_release_is_never_promoted_again():
+    draft = builder.Draft()
+    retirement = judgement("ana", draft.digest, claims.Retirement(NOW, "end of life"))
+    undo = judgement("governance", claims.Claim(retirement["spec"]["claim"]).digest, claims.Supersession(NOW, "undo"))
+    assert (
+        builder.codes(draft, retirement, undo) == builder.codes(draft, retirement, draft.retention()) == {Code.RETIRED}
+    )
+    assert builder.standing(draft, retirement).ended
