@@ -44,7 +44,7 @@ class Body(_Strict, frozen=True):
         return f"https://modelseal.dev/claims/{cls.label}/v1"
 
 
-class Dependency(msgspec.Struct, frozen=True, omit_defaults=True):
+class Dependency(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     name: str = ""
     uri: str = ""
     digest: dict[str, str] = {}

@@ -37,8 +37,12 @@ def index(filed: Iterable[Filed]) -> Index:
     for entry in filed:
         if entry.claim.body is not None:
             by_subject = built.setdefault(type(entry.claim.body), {})
-            for subject in entry.claim.subjects:
-                by_subject[subject] = (*by_subject.get(subject, ()), entry)
+            overlap = [subject for subject in entry.claim.subjects if subject in by_subject]
+            # Subjects with the same claims share one tuple, so that they can be judged as one.
+            earlier = {id(by_subject[subject]): by_subject[subject] for subject in overlap}
+            shared = {key: (*entries, entry) for key, entries in earlier.items()}
+            joined = {subject: shared[id(by_subject[subject])] for subject in overlap}
+            by_subject.update(dict.fromkeys(entry.claim.subjects, (entry,)), **joined)
     return built
 
 
@@ -162,9 +166,13 @@ class Docket:
         by_subject = self._sources.judgements.get(type(signed.body), {})
         return any(filed.claim.id == signed.claim.id for filed in by_subject.get(min(signed.claim.subjects), ()))
 
+    def filings(self, kind: type[claims.Body]) -> list[Mapping[str, tuple[Filed, ...]]]:
+        """The claims of one type by subject, authentic or not."""
+        return [by_type[kind] for by_type in self._indexes if kind in by_type]
+
     def subjects(self, kind: type[claims.Body]) -> list[KeysView[str]]:
         """All that claims of this type are about, to intersect with a lineage."""
-        return [by_type[kind].keys() for by_type in self._indexes if kind in by_type]
+        return [by_subject.keys() for by_subject in self.filings(kind)]
 
     @lazy.attribute
     def withdrawn_subjects(self) -> KeysView[str]:

@@ -40,7 +40,8 @@ class Lineage:
         self.depth = 0
         self._held_out = held_out
         self._child: dict[str, str] = {}
-        self._weak: dict[str, Exposure] = {}
+        self.exposures: dict[str, Exposure] = {}
+        """Of each record whose exposure is not TRAINING."""
         record = shelf.get(root)
         if isinstance(record, records.Record):
             self._walk(record, shelf)
@@ -60,9 +61,12 @@ class Lineage:
                     if digest in reached:
                         continue
                     reached[digest], child[digest] = record, source
-                    self.depth = max(self.depth, depth)
+                    if depth > self.depth:
+                        self.depth = depth
                     if weak:
-                        self._weak[digest] = tier
+                        self.exposures[digest] = tier
+                    elif depth <= 1 and top.kind == "bundle":
+                        self.exposures[digest] = Exposure.SERVED
                     for edge in record.edges:
                         target = shelf.get(edge.to)
                         if type(target) is not records.Record:
@@ -126,10 +130,7 @@ class Lineage:
         return (*start, *(self.records[step].name for step in trail))
 
     def exposure(self, digest: str) -> Exposure:
-        if digest in self._weak:
-            return self._weak[digest]
-        served = self._child[digest] in ("", self.root) and self.records[self.root].kind == "bundle"
-        return Exposure.SERVED if served else Exposure.TRAINING
+        return self.exposures.get(digest, Exposure.TRAINING)
 
     @lazy.attribute
     def described(self) -> dict[str, list[str]]:
@@ -146,7 +147,7 @@ class Lineage:
         return {
             digest: record
             for digest, record in self.records.items()
-            if record.kind == "dataset" and self._weak.get(digest) is not Exposure.POOL
+            if record.kind == "dataset" and self.exposures.get(digest) is not Exposure.POOL
         }
 
     @lazy.attribute

@@ -1,23 +1,27 @@
 """The data office's decisions on one dataset, for one use."""
 
+import collections
 from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
 from modelseal.api import contract
-from modelseal.core import claims, clock, docket, lineage, records
+from modelseal.core import claims, clock, codes, docket, findings, lineage, records
 
+Finding = findings.Finding
 Decision = docket.Signed[claims.DataUse]
 
 
 class Permission(NamedTuple):
+    """Shared by the datasets that have the same decisions, licence and exposure, so that it is judged once."""
+
     lineage: lineage.Lineage
-    digest: str
-    record: records.Record
+    members: list[str]
     needed: bool
     """Whether the contract demands a decision on it."""
     licence: str
     """As declared today: in the record, or in its latest correction."""
+    decisions: list[Decision]
     denials: list[Decision]
     """In force for this use."""
     granted: list[Decision]
@@ -26,17 +30,43 @@ class Permission(NamedTuple):
     """For this use: those that cite today's licence if there are any, else the rest."""
 
     @property
+    def digest(self) -> str:
+        """One member, to stand for all."""
+        return self.members[0]
+
+    def report(self, code: codes.Code, before: str, after: str = "", ends: bool = False) -> Iterator[Finding]:
+        """One for each member, with its name between `before` and `after`."""
+        for digest in self.members:
+            yield self.lineage.finding(code, digest, before + self.lineage.records[digest].name + after, ends)
+
+    @property
     def reopened(self) -> bool:
         return bool(self.permits) and self.permits[0].body.licence != self.licence
 
 
 def gather(graph: lineage.Lineage, terms: contract.ContractSpec, filed: docket.Docket) -> Iterator[Permission]:
     """For each dataset that needs a decision or has one."""
-    decided = set(graph.named_in(filed.subjects(claims.DataUse)))
-    for digest, record in graph.datasets.items():
-        needed = terms.require_permissions and graph.whole and is_source(graph, record)
-        if needed or digest in decided:
-            yield of(graph, digest, needed, terms.use, filed)
+    filings = [*filed.filings(claims.DataUse), *filed.filings(claims.Declaration)]
+    demanded = terms.require_permissions and graph.whole
+    if demanded:
+        digests = list(graph.datasets)
+    else:
+        digests = [digest for digest in graph.named_in(filed.subjects(claims.DataUse)) if digest in graph.datasets]
+    datasets = [graph.records[digest] for digest in digests]
+    derived = {digest for digest, record in graph.produced.items() if not is_source(graph, record)}
+    names = (digests, [record.content or "" for record in datasets])
+    traits = zip(
+        map(derived.__contains__, digests),
+        map(graph.exposures.get, digests),
+        (record.licence for record in datasets),
+        *(map(id, map(by_subject.get, column)) for by_subject in filings for column in names),
+        strict=True,
+    )
+    groups = collections.defaultdict(list)
+    for digest, trait in zip(digests, traits, strict=True):
+        groups[trait].append(digest)
+    for members in groups.values():
+        yield of(graph, members, demanded and members[0] not in derived, terms.use, filed)
 
 
 def is_source(graph: lineage.Lineage, dataset: records.Record) -> bool:
@@ -55,15 +85,15 @@ def corrected_licence(filed: docket.Docket, *subjects: str | None) -> str | None
     return latest.body.licence if latest else None
 
 
-def of(graph: lineage.Lineage, digest: str, needed: bool, use: str, filed: docket.Docket) -> Permission:
-    record = graph.records[digest]
+def of(graph: lineage.Lineage, members: list[str], needed: bool, use: str, filed: docket.Docket) -> Permission:
+    digest, record = members[0], graph.records[members[0]]
     licence = corrected_licence(filed, digest, record.content) or record.licence
     decisions = filed.about(claims.DataUse, digest, record.content)
     denials = [d for d in decisions if use in d.body.uses and _denies(d, filed)]
     granted = [d for d in decisions if d.body.decision == "permitted" and filed.relied_on(d)]
     permits = [d for d in granted if use in d.body.uses]
     citing = [d for d in permits if d.body.licence == licence]
-    return Permission(graph, digest, record, needed, licence, denials, granted, citing or permits)
+    return Permission(graph, members, needed, licence, decisions, denials, granted, citing or permits)
 
 
 def _denies(decision: Decision, filed: docket.Docket) -> bool:
@@ -91,6 +121,5 @@ def uses(permission: Permission, filed: docket.Docket) -> set[str]:
         for d in permission.granted
         if d.body.licence == permission.licence and in_force(d.body, filed.time) and not filed.superseded(d)
     ]
-    decisions = filed.about(claims.DataUse, permission.digest, permission.record.content)
-    denied = {use for d in decisions if _denies(d, filed) for use in d.body.uses}
+    denied = {use for d in permission.decisions if _denies(d, filed) for use in d.body.uses}
     return {use for d in current for use in d.body.uses} - denied

@@ -56,7 +56,7 @@ def _own(subject: case.Case, graph: lineage.Lineage, digest: str) -> Status | No
         return Status.UNKNOWN
     if not filed.about(claims.DataUse, *names):
         return None
-    permission = permissions.of(graph, digest, True, subject.terms.use, filed)
+    permission = permissions.of(graph, [digest], True, subject.terms.use, filed)
     if permission.denials:
         return Status.REVOKED
     if subject.terms.use in permissions.uses(permission, filed):

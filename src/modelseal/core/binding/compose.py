@@ -40,7 +40,7 @@ def template(
     metadata.setdefault("annotations", {})[base.BUNDLE_ANNOTATION] = source.digest
 
     security, pinned = spec.get("securityContext", {}), pincheck.guarded_volumes(source.bundle)
-    _overlay(spec, bound["spec"], podspec.POD_FIELDS)
+    _overlay(spec, bound["spec"], (*podspec.POD_FIELDS, "ephemeralContainers"))
     security = _overlay(security, spec.get("securityContext", {}), ("sysctls",))
     _put(spec, "securityContext", security)
     for section in ("initContainers", "containers"):

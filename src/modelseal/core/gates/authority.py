@@ -62,25 +62,22 @@ def _conflicts(subject: case.Case, graph: lineage.Lineage) -> Iterator[Finding]:
 def _permissions(subject: case.Case, graph: lineage.Lineage) -> Iterator[Finding]:
     use = subject.terms.use
     for permission in subject.decisions(graph):
-        digest, name = permission.digest, permission.record.name
-        ends = subject.ends(graph, digest)
+        ends = subject.ends(graph, permission.digest)
         if subject.settled_at and not ends:
             continue
         if permission.denials:
-            message = f"{permission.denials[0].by} denied the use of {name} for {use}"
-            yield graph.finding(Code.USE_DENIED, digest, message, ends)
+            denied = f"{permission.denials[0].by} denied the use of "
+            yield from permission.report(Code.USE_DENIED, denied, f" for {use}", ends)
         elif not permission.needed:
             continue
         elif not permission.granted:
-            yield graph.finding(Code.PERMISSION_MISSING, digest, f"nobody has permitted the use of {name}")
+            yield from permission.report(Code.PERMISSION_MISSING, "nobody has permitted the use of ")
         elif not permission.permits:
             uses = ", ".join(sorted({use for signed in permission.granted for use in signed.body.uses}))
-            message = f"{name} is permitted for {uses}, not for {use}"
-            yield graph.finding(Code.PERMISSION_FOR_OTHER_USE, digest, message)
+            yield from permission.report(Code.PERMISSION_FOR_OTHER_USE, "", f" is permitted for {uses}, not for {use}")
         elif permission.reopened and not subject.settled_at:
-            cited, declared = permission.permits[0].body.licence, permission.licence
-            message = f"the decision on {name} cites the licence {cited!r}, but {declared!r} is declared"
-            yield graph.finding(Code.DECISION_REOPENED, digest, message)
+            cites = f" cites the licence {permission.permits[0].body.licence!r}, but {permission.licence!r} is declared"
+            yield from permission.report(Code.DECISION_REOPENED, "the decision on ", cites)
 
 
 def _provenance(subject: case.Case, graph: lineage.Lineage) -> Iterator[Finding]:

@@ -43,8 +43,7 @@ def expiries(subject: case.Case, basis: case.Basis) -> tuple[datetime, datetime]
 def _standing(subject: case.Case, permission: permissions.Permission) -> list[permissions.Decision]:
     """The permits that are not superseded."""
     filed = subject.docket
-    decisions = filed.about(claims.DataUse, permission.digest, permission.record.content)
-    at_hand = {None, *(signed.claim.digest for signed in decisions)}
+    at_hand = {None, *(signed.claim.digest for signed in permission.decisions)}
     # A replacement that has not arrived yet is something missing, which never stops a serving release.
     return [
         permit
@@ -54,18 +53,19 @@ def _standing(subject: case.Case, permission: permissions.Permission) -> list[pe
 
 
 def _permission(subject: case.Case, permission: permissions.Permission) -> Iterator[Finding]:
-    time, graph, digest = subject.docket.time, permission.lineage, permission.digest
+    time = subject.docket.time
     bodies = [signed.body for signed in _standing(subject, permission)]
     if any(permissions.in_force(body, time) for body in bodies):
         return
-    what, ends = f"permission for {permission.record.name}", subject.ends(graph, digest)
+    ends = subject.ends(permission.lineage, permission.digest)
     if ended := [body.not_after for body in bodies if body.not_after and time.ended(body.not_after)]:
-        yield graph.finding(Code.PERMISSION_EXPIRED, digest, f"{what} ended {findings.when(max(ended))}", ends)
+        code, state = Code.PERMISSION_EXPIRED, f" ended {findings.when(max(ended))}"
     elif starts := [body.not_before for body in bodies if body.not_before]:
-        message = f"{what} starts {findings.when(min(starts))}"
-        yield graph.finding(Code.PERMISSION_NOT_YET_VALID, digest, message, ends and bool(subject.settled_at))
+        code, state = Code.PERMISSION_NOT_YET_VALID, f" starts {findings.when(min(starts))}"
+        ends = ends and subject.settled_at is not None
     else:
-        yield graph.finding(Code.SUPERSEDED, digest, f"{what} is superseded", ends)
+        code, state = Code.SUPERSEDED, " is superseded"
+    yield from permission.report(code, "permission for ", state, ends)
 
 
 def _start(approval: claims.Approval) -> datetime:
