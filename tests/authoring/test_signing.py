@@ -109,6 +109,16 @@ def test_a_release_is_approved_and_rendered_with_its_rollback(built):
     assert verdict("out.yaml") == set()
 
 
+def test_a_third_release_is_admitted_with_only_its_own_rollback_beside_it(standard):
+    for number in (1, 2, 3):
+        standard.plan |= {"name": f"r{number}", "rollback": f"r{number - 1}" if number > 1 else None}
+        standard.build()
+        standard.attest()
+        run("approve --key ana.key" + " --stop-plan" * (number == 1))
+    assert [m["metadata"]["name"] for m in standard.render() if m["kind"] == "ModelRelease"] == ["r2", "r3"]
+    assert verdict("out.yaml") == set()
+
+
 def test_a_low_score_is_signed_as_a_fail_and_a_missing_one_is_not_signed(built):
     files.write_atomic("metrics.json", '{"cases": 200, "acuracy": 0.9}')
     assert "does not report accuracy" in run("attest evaluation --metrics metrics.json --key evaluator.key", 2)
