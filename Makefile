@@ -34,9 +34,10 @@ chaos: $(VENV) ## inject FAULTS faults, chosen by SEED, during promotions and ro
 bench: setup ## run the benchmark named by B, with SEED
 	$(BIN)/python -m benchmarks $(B) --seed $(SEED)
 
-generate: $(VENV) ## write crds/ from the API types
+generate: $(VENV) ## write crds/, deploy/ and docs/reference/
 	$(BIN)/python -m modelseal.api crds
 	$(BIN)/python -m harness deploy
+	$(BIN)/python -m scripts.reference
 
 wheel: $(UV) ## build the wheel and source archive into dist/
 	$(UV) build
