@@ -28,15 +28,9 @@ def _table(header: Sequence[str], rows: Iterator[Sequence[str]]) -> Iterator[str
 
 
 def _cli() -> Iterator[str]:
-    yield from (
-        "# Commands",
-        "",
-        "`kubectl modelseal` is the same program. For shell completion, add this to your shell's",
-    )
-    yield from (
-        'start-up file, with `zsh_source` or `fish_source` to suit: `eval "$(_MODELSEAL_COMPLETE=bash_source modelseal)"`',
-        "",
-    )
+    yield from ("# Commands", "", "`kubectl modelseal` is the same program.")
+    yield "For shell completion, add this to your shell's start-up file, or its `zsh_source` or `fish_source` form:"
+    yield from ("", "```sh", 'eval "$(_MODELSEAL_COMPLETE=bash_source modelseal)"', "```", "")
     yield from _command(main.cli, "modelseal", None)
 
 
