@@ -31,7 +31,7 @@ def install(target: cluster.Cluster, image: str, values: Values | None = None, *
     """Install or upgrade, and return when the servers are ready. Values that are not given go back to defaults."""
     command = ["upgrade", "--install", RELEASE, CHART, f"--namespace={HOME}", "--create-namespace", "--reset-values"]
     try:
-        target.helm(*command, "--wait", "--timeout=3m", "--values=-", *flags, stdin=_values(image, values))
+        target.helm(*command, "--wait", "--timeout=90s", "--values=-", *flags, stdin=_values(image, values))
     except errors.HarnessError as error:
         raise errors.HarnessError(f"{error}\n{describe(target)}") from None
     # An upgrade that only puts the webhook configuration back has no pod to wait for.
