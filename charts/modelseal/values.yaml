@@ -45,7 +45,7 @@ certificates:
   issuerRef: {}
   # The Secret with tls.crt, tls.key and ca.crt, in the release's namespace.
   secretName: modelseal-webhook-tls
-  # secret: the CA that the API server should trust. If empty, the operator publishes the Secret's ca.crt.
+  # secret: the CA to trust, as PEM text. If empty, the operator publishes the Secret's ca.crt.
   caBundle: ""
 
 networkPolicy:
