@@ -44,7 +44,7 @@ def provenance(output: Output, builder: str) -> claims.Build:
 def attestations(output: Output, release: closure.Closure, filed: docket.Docket) -> list[docket.Signed[claims.Build]]:
     """The build claims that name an output: by its content digest, or by every one of its files."""
     content = output.record.content
-    roles = [role for role, digest in release.components.items() if digest == output.digest]
+    roles = release.roles.get(output.digest, ())
     files = {file.digest for role in roles for file in release.files.get(role, {}).values()}
     return [
         signed

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from modelseal.api import contract
 from modelseal.core import builds, claims, closure, docket, findings, lazy, lineage, permissions, records, rubrics
 
-Attested = list[tuple[builds.Output, list[docket.Signed[claims.Build]]]]
+Build = docket.Signed[claims.Build]
+Attested = list[tuple[builds.Output, list[Build]]]
 Evaluation = docket.Signed[claims.Evaluation]
 Approvals = Sequence[docket.Signed[claims.Approval]]
 """Approvals that agree on their terms."""
@@ -43,6 +44,7 @@ class Case:
     """None leaves Recovery out: rollbacks are judged one level deep."""
     name_taken_by: str | None = None
     _outputs: dict[str, Attested] = dataclasses.field(default_factory=dict)
+    _differences: dict[tuple[str, int, str], str | None] = dataclasses.field(default_factory=dict)
     _decisions: dict[str, list[permissions.Permission]] = dataclasses.field(default_factory=dict)
 
     def actions(self, exposure: lineage.Exposure) -> list[contract.Action]:
@@ -61,6 +63,13 @@ class Case:
                 (output, builds.attestations(output, self.release, self.docket)) for output in builds.outputs(graph)
             ]
         return self._outputs[graph.root]
+
+    def difference(self, output: builds.Output, build: Build) -> str | None:
+        """It is the same for all the outputs of one transformation, of which there may be many."""
+        key = (output.lineage.root, id(output.transformation), build.claim.digest)
+        if key not in self._differences:
+            self._differences[key] = builds.difference(output, build.body)
+        return self._differences[key]
 
     @lazy.attribute
     def builders(self) -> set[str]:

@@ -65,6 +65,14 @@ class Closure:
         return {edge.role: edge.to for edge in edges if edge.type == "component"}
 
     @lazy.attribute
+    def roles(self) -> dict[str, list[str]]:
+        """The roles of each component, by its digest."""
+        roles: dict[str, list[str]] = {}
+        for role, digest in self.components.items():
+            roles.setdefault(digest, []).append(role)
+        return roles
+
+    @lazy.attribute
     def files(self) -> dict[str, dict[str, records.File]]:
         """The pinned and configured files of each role, by path."""
         by_role: dict[str, dict[str, records.File]] = {}

@@ -34,7 +34,7 @@ def canonical(value: Any) -> bytes:
     """RFC 8785 bytes of a struct or of plain data."""
     try:
         return rfc8785.dumps(msgspec.to_builtins(value))
-    except rfc8785.CanonicalizationError as error:
+    except (rfc8785.CanonicalizationError, RecursionError) as error:
         raise errors.InputError(f"cannot be written as canonical JSON: {error}") from error
 
 

@@ -88,6 +88,7 @@ class Docket:
         """Authentic claims that count for nothing. They explain a refusal, and cause none."""
         self._sources = sources
         self._signed: dict[str, Signed[Any] | None] = {}
+        self._alone: dict[tuple[type[claims.Body], str], set[str]] = {}
         self._lapsed: dict[str, bool] = {}
         readable, unreadable = own.parsed
         for subject, error in unreadable.items():
@@ -163,8 +164,10 @@ class Docket:
 
     def stands_alone(self, signed: Signed[Any]) -> bool:
         """Whether it was filed as a Judgement, which takes cluster-wide rights."""
-        by_subject = self._sources.judgements.get(type(signed.body), {})
-        return any(filed.claim.id == signed.claim.id for filed in by_subject.get(min(signed.claim.subjects), ()))
+        key = (type(signed.body), min(signed.claim.subjects))
+        if key not in self._alone:
+            self._alone[key] = {filed.claim.id for filed in self._sources.judgements.get(key[0], {}).get(key[1], ())}
+        return signed.claim.id in self._alone[key]
 
     def filings(self, kind: type[claims.Body]) -> list[Mapping[str, tuple[Filed, ...]]]:
         """The claims of one type by subject, authentic or not."""

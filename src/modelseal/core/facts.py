@@ -54,7 +54,7 @@ class _Facts:
             case ["publication-ready"]:
                 return publication.judge(self._subject, self._basis) == ()
             case ["has", kind]:
-                return any(record.kind == kind for _, record in self._graph.beneath(self._graph.root))
+                return not self._graph.lacking([self._graph.root], lambda _, record: record.kind == kind)
             case ["licences", allowed]:
                 return all(record.licence in allowed.split(",") for record in self._sources)
         raise AssertionError(f"the contract's schema let in the fact {fact!r}")

@@ -4,7 +4,7 @@ Records are keyed by the hash of their own bytes, which hold their edges, so a c
 """
 
 import enum
-from collections.abc import Iterable, Iterator, KeysView, Mapping
+from collections.abc import Callable, Iterable, Iterator, KeysView, Mapping
 
 from modelseal import errors, limits
 from modelseal.core import codec, codes, findings, lazy, records
@@ -175,12 +175,18 @@ class Lineage:
             if target := self.records.get(edge.to):
                 yield edge, target
 
-    def beneath(self, start: str) -> Iterator[tuple[records.Edge, records.Record]]:
-        """Each edge, with its target, of the records that really went into this one."""
-        seen, stack = {start}, [start]
+    def lacking(self, starts: list[str], wanted: Callable[[records.Edge, records.Record], bool]) -> list[str]:
+        """The starts with no wanted edge among the records that really went into them. They share one walk."""
+        found: dict[str, bool] = {}
+        stack = list(starts)
         while stack:
-            for edge, target in self.targets(self.records[stack.pop()]):
-                yield edge, target
-                if edge.to not in seen and edge.type not in WEAK_EDGES:
-                    seen.add(edge.to)
-                    stack.append(edge.to)
+            if (digest := stack[-1]) not in found:
+                targets = list(self.targets(self.records[digest]))
+                below = [edge.to for edge, _ in targets if edge.type not in WEAK_EDGES]
+                met = any(wanted(edge, target) for edge, target in targets) or any(map(found.get, below))
+                if not met and (pending := [each for each in below if each not in found]):
+                    stack += pending
+                    continue
+                found[digest] = met
+            stack.pop()
+        return [start for start in starts if not found[start]]

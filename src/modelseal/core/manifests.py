@@ -1,6 +1,7 @@
 """The verdict on each object in a set of manifests, as the cluster would reach it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import functools
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -41,12 +42,13 @@ class Result(NamedTuple):
 
 def judge(judged: verifier.Verifier, objects: Iterable[Mapping[str, Any]], at: datetime) -> Iterator[Result]:
     """Releases, workloads, endpoints and Judgements. Other objects show up only if they are at fault."""
+    rollbacks = functools.cache(functools.partial(_rollbacks, judged, at))
     for manifest in objects:
         key, group_kind = world.key_of(manifest), workloads.group_kind(manifest)
         if group_kind in workloads.TEMPLATE_PATHS:
             yield workload(judged, manifest, at)
         elif group_kind == (base.GROUP, "ModelRelease"):
-            yield _as_rollback(judged, release(judged, key, key.name, at), at)
+            yield _as_rollback(judged, release(judged, key, key.name, at), rollbacks)
         elif group_kind == (base.GROUP, "ModelEndpoint"):
             yield release(judged, key, str((manifest.get("spec") or {}).get("release")), at)
         elif key in judged.world.judgements and key.kind == "Judgement":
@@ -70,14 +72,18 @@ def release(judged: verifier.Verifier, key: world.Key, name: str, at: datetime) 
     return Result(key, memo.admission.findings, memo.admission.notices, memo.admission.title, mode)
 
 
-def _as_rollback(judged: verifier.Verifier, result: Result, at: datetime) -> Result:
+def _rollbacks(judged: verifier.Verifier, at: datetime, namespace: str) -> set[str | None]:
+    """The bundles that are another's rollback."""
+    standings = {s.bundle: judged.standing(namespace, s.bundle, at) for s in judged.world.releases[namespace].values()}
+    return {found.rollback for bundle, found in standings.items() if found and found.rollback != bundle}
+
+
+def _as_rollback(judged: verifier.Verifier, result: Result, rollbacks: Callable[[str], set[str | None]]) -> Result:
     """A release that is there as another's rollback needs five gates. A workload that names it needs six."""
     if not result.findings or any(finding.gate is not codes.Gate.RECOVERY for finding in result.findings):
         return result
-    namespace, specs = result.key.namespace, judged.world.releases[result.key.namespace]
-    bundle = specs[result.key.name].bundle
-    others = (judged.standing(namespace, spec.bundle, at) for spec in specs.values() if spec.bundle != bundle)
-    if not any(other and other.rollback == bundle for other in others):
+    namespace = result.key.namespace
+    if judged.world.releases[namespace][result.key.name].bundle not in rollbacks(namespace):
         return result
     advice = "It can serve only as a rollback."
     notices = tuple(msgspec.structs.replace(finding, advice=advice) for finding in result.findings)

@@ -4,8 +4,10 @@ Three digests stay distinct, and none holds a later one: the component set (what
 runtime (how it is served) and the package (the bundle).
 """
 
+import contextlib
 from collections.abc import Iterator
 
+from modelseal import errors
 from modelseal.core import case, claims, closure, codec, codes, findings
 
 Code = codes.Code
@@ -50,11 +52,15 @@ def judge(subject: case.Case, basis: case.Basis) -> tuple[findings.Finding, ...]
     found = []
     if not any(filed.relied_on(signed) and not filed.superseded(signed) for signed in standing):
         found.append(findings.Finding(Code.SELECTION_MISSING, release.digest, "it has no selection history"))
+    deployed, conflated = component_set(release), [release.digest]
+    # A serving spec that was not written as canonical JSON may have no digest.
+    with contextlib.suppress(errors.InputError):
+        conflated.append(runtime(release))
     for signed in standing:
-        flaws = list(problems(signed.body, component_set(release), wanted.min_replications if wanted else 0))
+        flaws = list(problems(signed.body, deployed, wanted.min_replications if wanted else 0))
         if signed.body.population.digest in sealed:
             flaws.append((Code.SELECTED_ON_TEST_SET, "the selection population is the held-out set"))
-        if any(each.component_set in (release.digest, runtime(release)) for each in signed.body.candidates):
+        if any(each.component_set in conflated for each in signed.body.candidates):
             flaws.append((Code.DIGESTS_CONFLATED, "a runtime or package digest stands for a component set"))
         found += [findings.Finding(code, signed.claim.digest, message) for code, message in flaws]
     return findings.ordered(found)

@@ -43,8 +43,9 @@ def _matches(subject: case.Case, graph: lineage.Lineage, digests: KeysView[str])
             if lineage.Exposure.SERVED not in known:
                 yield named, subject.release.served[named]
     # A builder may have seen inputs that the records leave out.
+    hidden: dict[str, list[str]] = {}
     for output, attestations in subject.outputs(graph):
         for signed in attestations:
-            for named in digests & signed.body.inputs:
-                if not graph.matching(named):
-                    yield named, output.digest
+            if (build := signed.claim.digest) not in hidden:
+                hidden[build] = [named for named in digests & signed.body.inputs if not graph.matching(named)]
+            yield from ((named, output.digest) for named in hidden[build])

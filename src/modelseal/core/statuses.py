@@ -2,7 +2,7 @@
 
 import enum
 
-from modelseal.core import builds, case, claims, codes, findings, lineage, permissions
+from modelseal.core import case, claims, codes, findings, lineage, permissions
 
 
 class Status(enum.StrEnum):
@@ -21,7 +21,7 @@ class Status(enum.StrEnum):
 def derive(subject: case.Case, graph: lineage.Lineage) -> dict[str, Status]:
     own = {digest: _own(subject, graph, digest) for digest in graph.records}
     for output, attestations in subject.outputs(graph):
-        if any(subject.docket.relied_on(s) and not builds.difference(output, s.body) for s in attestations):
+        if any(subject.docket.relied_on(s) and not subject.difference(output, s) for s in attestations):
             for digest in (output.digest, *(e.to for e in output.record.edges if e.type == "produced-by")):
                 if digest in own and own[digest] is None:
                     own[digest] = Status.VALID

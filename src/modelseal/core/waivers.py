@@ -49,10 +49,14 @@ def in_force(filed: docket.Docket, subject: str, namespace: str) -> list[Waiver]
 
 def apply(found: Sequence[findings.Finding], waivers: Sequence[Waiver]) -> Waived:
     """Each exception waives the finding that it names. One that fits several subjects waives none."""
-    result = Waived(list(dict.fromkeys(found)), [], [])
+    result, remaining = Waived([], [], []), dict.fromkeys(found)
+    fitting: dict[tuple[str, str], list[findings.Finding]] = {}
+    for finding in remaining if waivers else ():
+        for subject in {"", finding.subject}:
+            fitting.setdefault((finding.code, subject), []).append(finding)
     for signed in waivers:
         body = signed.body
-        named = [f for f in found if f.code == body.code and body.finding_subject in ("", f.subject)]
+        named = fitting.get((body.code, body.finding_subject), [])
         if len({finding.subject for finding in named}) != 1 or not can_waive(named[0].code):
             continue
         advice = (
@@ -61,8 +65,8 @@ def apply(found: Sequence[findings.Finding], waivers: Sequence[Waiver]) -> Waive
             f"Controls: {'; '.join(body.controls)}."
         )
         for finding in named:
-            if finding in result.remaining:
-                result.remaining.remove(finding)
+            if finding in remaining:
+                del remaining[finding]
                 result.notices.append(msgspec.structs.replace(finding, ends=False, advice=advice))
                 result.ends.append(body.not_after)
-    return result
+    return result._replace(remaining=list(remaining))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from modelseal.api import release
+from modelseal.api import release, validation
 from modelseal.core import codec, codes, findings
 
 NAME_PATTERN = r"-sha256-[0-9a-f]{64}$"
@@ -48,7 +48,8 @@ def check(config_map: Mapping[str, Any]) -> list[findings.Finding]:
     name = config_map["metadata"].get("name", "")
     if not is_content_name(name):
         return []
-    if freeze(name, config_map.get("data") or {}, config_map.get("binaryData")).name != name:
+    entries = {field: config_map[field] for field in ("data", "binaryData") if config_map.get(field)}
+    if not is_intact(validation.validate(release.Config, entries | {"name": name}, f"ConfigMap {name}")):
         message = "its data is not what its name says"
     elif config_map.get("immutable") is not True:
         message = "a ConfigMap that is named by its content must set `immutable: true`"

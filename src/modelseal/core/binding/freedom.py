@@ -24,9 +24,13 @@ def is_token(volume: podspec.Volume | None) -> bool:
     return volume is not None and volume.projected is not None and volume.projected.sources == _TOKEN_FILES
 
 
+def prefix(path: str) -> str:
+    """What the prefix of every path within this one starts with."""
+    return posixpath.normpath("/" + path.lstrip("/")).rstrip("/") + "/"
+
+
 def within(path: str, folder: str) -> bool:
-    inner, outer = (posixpath.normpath("/" + each.lstrip("/")).rstrip("/") + "/" for each in (path, folder))
-    return inner.startswith(outer)
+    return prefix(path).startswith(prefix(folder))
 
 
 def frees_variable(free: contract.Free, variable: podspec.EnvVar) -> bool:

@@ -183,5 +183,6 @@ def _differences(
             continue
         changed = set()
         if name == "env":
-            changed = {variable.name for variable in ours + theirs if (variable in ours) != (variable in theirs)}
+            first, second = ({(variable.name, repr(variable)) for variable in env} for env in (ours, theirs))
+            changed = {variable for variable, _ in first ^ second}
         yield _differs(f"{where}.{name}" + (f"[{', '.join(sorted(changed))}]" if changed else ""), code)

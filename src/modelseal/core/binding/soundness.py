@@ -87,11 +87,12 @@ def _exposures(spec: podspec.PodSpec, bundle: records.Bundle, name: str, terms: 
             yield f"is writable in container {container.name}"
         if mount.subPathExpr or not freedom.within(mount.subPath, checked):
             yield f"is mounted in container {container.name} beyond the folder that is checked"
-        for other in container.volumeMounts:
-            covers = other.name != name and freedom.within(other.mountPath, mount.mountPath)
-            if covers and other.name not in bundle.roots and not _is_pinned(volumes.get(other.name)):
-                yield f"has the volume {other.name} mounted inside it"
     for container in running:
+        folders = tuple(freedom.prefix(mount.mountPath) for mount in container.volumeMounts if mount.name == name)
+        for other in container.volumeMounts if folders else ():
+            unpinned = other.name not in bundle.roots and not _is_pinned(volumes.get(other.name))
+            if unpinned and freedom.prefix(other.mountPath).startswith(folders):
+                yield f"has the volume {other.name} mounted inside it"
         if root.source and any(mount.name == root.source for mount in container.volumeMounts):
             yield f"can be bypassed: container {container.name} mounts its source"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from modelseal.api import contract
-from modelseal.core import builds, case, closure, codec, codes, facts, findings, lineage, records
+from modelseal.core import case, closure, codec, codes, facts, findings, lineage, records
 from modelseal.core.binding import soundness
 
 Code = codes.Code
@@ -52,11 +52,10 @@ def _requirement(release: closure.Closure, wanted: contract.Requirement) -> Iter
     if wanted.under:
         served = (digest for digest in release.components.values() if digest in graph.records)
         starts = [digest for digest in served if graph.records[digest].kind == wanted.under]
-    for start in starts:
-        if not any(_meets(wanted, edge, record) for edge, record in graph.beneath(start)):
-            how = f" by a {wanted.via} edge" if wanted.via else ""
-            message = f"{graph.records[start].name} reaches no {wanted.kind}{how}"
-            yield findings.Finding(Code.REQUIREMENT_UNMET, wanted.kind, message, graph.path(start))
+    for start in graph.lacking(starts, lambda edge, record: _meets(wanted, edge, record)):
+        how = f" by a {wanted.via} edge" if wanted.via else ""
+        message = f"{graph.records[start].name} reaches no {wanted.kind}{how}"
+        yield findings.Finding(Code.REQUIREMENT_UNMET, wanted.kind, message, graph.path(start))
 
 
 def _meets(wanted: contract.Requirement, edge: records.Edge, record: records.Record) -> bool:
@@ -67,7 +66,7 @@ def _meets(wanted: contract.Requirement, edge: records.Edge, record: records.Rec
 def _builds(subject: case.Case, graph: lineage.Lineage) -> Iterator[findings.Finding]:
     for output, attestations in subject.outputs(graph):
         differences = [
-            builds.difference(output, signed.body)
+            subject.difference(output, signed)
             for signed in attestations
             if subject.docket.relied_on(signed) and (subject.settled_at or not subject.docket.superseded(signed))
         ]

@@ -69,11 +69,14 @@ def _held_out(subject: case.Case, rubric: contract.Rubric, signed: case.Evaluati
         message = f"{record.name} is not an allowed held-out set"
         yield unseen.finding(Code.HELD_OUT_NOT_ALLOWED, unseen.root, message)
     # Splitting one source into a training and a held-out set is sound; cutting one from the other is not.
+    distinct: dict[str, tuple[str, str]] = {}
     for digest, dataset in unseen.datasets.items():
-        for twin in trained.matching(dataset.content or digest):
+        distinct.setdefault(dataset.content or digest, (digest, dataset.name))
+    for named, (digest, name) in distinct.items():
+        for twin in trained.matching(named):
             seen = trained.exposure(twin) >= lineage.Exposure.TRAINING
             if seen and (digest == unseen.root or twin in trained.trained_on):
-                message = f"the held-out set {record.name} is, or comes from, the training data {dataset.name}"
+                message = f"the held-out set {record.name} is, or comes from, the training data {name}"
                 yield trained.finding(Code.HELD_OUT_IN_TRAINING, twin, message)
 
 
