@@ -39,15 +39,18 @@ def dump(pins: Mapping[str, Pin]) -> bytes:
 
 
 def load(path: Path) -> dict[str, Pin]:
+    data = bytearray()
     try:
         with path.open("rb") as stream:
-            too_large = path.stat().st_size > limits.FILE_BYTES
-            data = b"" if too_large else stream.read(limits.FILE_BYTES + 1)
+            size = path.stat().st_size
+            # In chunks, since one read allocates all that it asks for. A pipe has no size, so what arrives counts too.
+            while max(size, len(data)) <= limits.FILE_BYTES and (chunk := stream.read(limits.MIB)):
+                data += chunk
     except OSError as error:
         raise errors.InputError(f"{printable(path)}: cannot read the pin list: {error.strerror}") from error
-    if too_large or len(data) > limits.FILE_BYTES:
+    if max(size, len(data)) > limits.FILE_BYTES:
         raise _invalid(path, f"it is over {limits.FILE_BYTES:,} bytes")
-    return parse(data, path)
+    return parse(bytes(data), path)
 
 
 def parse(data: bytes, origin: str | Path) -> dict[str, Pin]:
