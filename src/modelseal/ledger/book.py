@@ -29,8 +29,12 @@ class Present:
         if isinstance(body, entries.Begin):
             self.facts[body.fact.key] = body
             self.ended.pop(body.fact.key, None)
-        elif isinstance(body, entries.End) and self.facts.pop(body.key, None):
+        elif isinstance(body, entries.End) and self.facts.pop(body.key, None) is not None:
             self.ended[body.key] = body.at
+
+    def restore(self, checkpoint: entries.Checkpoint, store: documents.Store) -> None:
+        self.facts = {begin.fact.key: begin for begin in _restated(checkpoint, store)}
+        self.horizon = checkpoint.at
 
     def begin(self, fact: entries.Fact, at: datetime) -> entries.Begin | None:
         """The entry that would put a fact on record, if it is not. Intervals of one key never overlap."""
@@ -44,7 +48,7 @@ class Present:
         return entries.End(max(at, before.at), key, estimated) if before else None
 
 
-def restated(checkpoint: entries.Checkpoint, store: documents.Store) -> list[entries.Begin]:
+def _restated(checkpoint: entries.Checkpoint, store: documents.Store) -> list[entries.Begin]:
     try:
         return msgspec.convert(store.read(checkpoint.document), list[entries.Begin])
     except msgspec.MsgspecError as error:
@@ -78,12 +82,14 @@ class Book:
         self.last_recorded: datetime | None = None
         self._spans: dict[type, list[Span[Any]]] = {}
         self._open: dict[entries.Key, Span[Any]] = {}
+        self._first: int | None = None
         for segment in segments:
             for entry in self.reader.read(segment):
                 self._take(entry)
 
     def _take(self, entry: entries.Entry) -> None:
         self.last_recorded = entry.recorded_at
+        self._first = entry.number if self._first is None else self._first
         if entry.number == 0:
             self.since = entry.recorded_at
         match body := entry.body:
@@ -91,10 +97,10 @@ class Book:
                 self.documents.add(body)
             case entries.Checkpoint():
                 self.checkpoints.append(body)
-                if self.since is None:
+                if self.since is None and body.start >= self._first:
                     self.since = body.at
                     self._spans, self._open = {}, {}
-                    for begin in restated(body, self.documents):
+                    for begin in _restated(body, self.documents):
                         self._begin(begin)
             case entries.Begin():
                 self._begin(body)
@@ -128,7 +134,7 @@ class Book:
         return versions
 
     def release(self, namespace: str, bundle: str, at: datetime | None = None) -> entries.Release | None:
-        """The version on record at a time, or the last. A pod is ready just before its release is, so else the first."""
+        """The version on record at a time, or the last. A pod is ready before its promotion: then the first."""
         versions = self._releases.get((namespace, bundle))
         if not versions:
             return None

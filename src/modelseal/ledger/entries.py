@@ -46,7 +46,7 @@ class Release(_Said, frozen=True):
     packs: dict[str, str] = {}
     later: str = ""
     sightings: dict[str, Time] = {}
-    """When the cluster first saw its claims, for those signed under a grant that ends."""
+    """When the cluster first saw its claims, if a grant in its trust has an end."""
     promoted_at: Time | None = None
     rollback: str | None = None
     approvers: tuple[str, ...] = ()
@@ -112,7 +112,23 @@ class Judgement(_Said, frozen=True):
         return "judgement", self.id
 
 
-Fact = Serving | Release | Enrolment | Policy | Withdrawal | Judgement
+class Rollback(_Said, frozen=True):
+    """A ModelRollback is in this phase."""
+
+    namespace: str
+    name: str
+    workload: str
+    phase: str
+    source: str
+    target: str = ""
+    requested: bool = False
+
+    @property
+    def key(self) -> Key:
+        return "rollback", self.namespace, self.name
+
+
+Fact = Serving | Release | Enrolment | Policy | Withdrawal | Judgement | Rollback
 
 
 class Begin(_Said, frozen=True):
@@ -129,16 +145,14 @@ class End(_Said, frozen=True):
     """It ended during a gap, and no later than this."""
 
 
-class Rollback(_Said, frozen=True):
-    """A step that the operator took."""
+class Step(_Said, frozen=True):
+    """Something that the operator changed during a rollback."""
 
     at: Time
     namespace: str
     workload: str
-    step: str
-    source: str
-    target: str = ""
-    reason: str = ""
+    reason: str
+    message: str
 
 
 class Gap(_Said, frozen=True):
@@ -175,7 +189,7 @@ class Checkpoint(_Said, frozen=True):
     """The entry with that document's first part."""
 
 
-Event = Rollback | Gap | Notice
+Event = Step | Gap | Notice
 Body = Begin | End | Event | Part | Checkpoint
 
 
