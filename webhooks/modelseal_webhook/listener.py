@@ -49,14 +49,14 @@ class Listener(embed.Server):
         self._descriptor = os.dup(listening.fileno())
 
     def _init_shared_socket(self) -> None:
-        self._shd = net.SocketHolder(self._descriptor, False, _BACKLOG)
+        self._shd = net.SocketHolder(self._descriptor, False, _BACKLOG)  # type: ignore[attr-defined, call-arg, assignment]
 
     async def run(self) -> None:
         try:
             await self.serve()
         finally:
             # Cancelled any other way, granian logs that its worker crashed.
-            await self.shutdown()
+            await self.shutdown()  # type: ignore[no-untyped-call]
 
     def stop_accepting(self) -> None:
         """Leave new connections to the successor, and go on serving the open ones.
@@ -69,4 +69,4 @@ class Listener(embed.Server):
     async def stop_when_idle(self) -> None:
         self.stop_accepting()
         await asyncio.sleep(IDLE_SECONDS)
-        self.stop()
+        self.stop()  # type: ignore[no-untyped-call]

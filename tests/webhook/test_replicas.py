@@ -1,0 +1,45 @@
+import http.client
+import json
+import ssl
+import time
+from concurrent import futures
+
+import pytest
+
+from benchmarks import fleets
+from harness import pki, processes
+
+
+def test_a_replica_waits_for_its_secret_and_rotates_with_no_failed_request(server, draft, tmp_path):
+    """gatekeeper#248 and gatekeeper#1045."""
+    pki.create(tmp_path / "next", ["127.0.0.1"])
+    review = fleets.review(fleets.pod(draft, "p"))
+    with fleets.Webhook(server, MODELSEAL_TLS_SECRET="rotating") as replica:
+        processes.eventually(lambda: "TLS Secret" in replica.get("/readyz")[1])
+        with pytest.raises(ConnectionRefusedError):
+            replica.ask(review)
+        server.apply(fleets.tls_secret(server.pki, "rotating"))
+        replica.wait_ready()
+        replica.context.load_verify_locations(tmp_path / "next/ca.crt")
+        end = time.monotonic() + 4
+
+        def keep_asking():
+            connection = replica.connect()
+            while time.monotonic() < end:
+                connection.request("POST", "/validate", review)
+                assert json.load(connection.getresponse())["response"]["allowed"]
+                assert replica.ask(review)["allowed"]
+
+        with futures.ThreadPoolExecutor() as pool:
+            clients = [pool.submit(keep_asking) for _ in range(4)]
+            server.apply(fleets.tls_secret(tmp_path / "next", "rotating"))
+            for each in clients:
+                each.result()
+        replica.context = ssl.create_default_context(cafile=tmp_path / "next/ca.crt")
+        assert all(replica.ask(review)["allowed"] for _ in range(20))
+
+        replica.process.terminate()
+        processes.eventually(lambda: replica.get("/readyz")[0] == http.client.SERVICE_UNAVAILABLE)
+        assert replica.ask(review)["allowed"]
+        assert replica.process.wait(30) == 0
+        assert '"error"' not in replica.log.read_text()
