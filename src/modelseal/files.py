@@ -184,6 +184,9 @@ def _parse(text: str, origin: str) -> list[Any]:
                     raise _RefusedError(f"line {error.lineno}: not valid JSON: {error.msg}") from error
         return _YamlReader().read(text)
     except yaml.MarkedYAMLError as error:
+        # libyaml's scanner reads ahead of its events, so it may meet its own bound before ours.
+        if error.problem == "exceeded maximum nesting depth":
+            raise errors.InputError(f"{origin}: {_TOO_DEEP}") from error
         if origin.lower().endswith((".json", ".jsonl")):
             raise errors.InputError(f"{origin}: not valid JSON: remove what stands before its first {{ or [") from error
         line = error.problem_mark.line + 1 if error.problem_mark else 1

@@ -1,4 +1,5 @@
 import json
+import unicodedata
 
 import pytest
 
@@ -159,3 +160,23 @@ def test_a_dataset_card_is_named_by_its_title():
     result = support.read(card)
     assert support.edges(result) == {("Quiz", "derived-from", "squad")}
     assert support.named(result)["Quiz"].kind == "dataset"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        support.CARD.replace("acme", "acmé"),
+        json.dumps(
+            bom(component("café", author="Zoë", licenses=[{"license": {"name": "Libérée"}}])), ensure_ascii=False
+        ),
+    ],
+    ids=["card", "bom"],
+)
+def test_the_way_accents_are_saved_changes_no_record(text):
+    composed, decomposed = (support.read(unicodedata.normalize(form, text)).entries for form in ("NFC", "NFD"))
+    assert composed == decomposed
+
+
+def test_a_version_that_looks_like_a_date_is_kept_as_typed():
+    (entry,) = support.read(bom(component("tickets", version="01/02/2024"))).entries
+    assert entry.record.parameters == {"version": "01/02/2024"}

@@ -2,7 +2,9 @@
 
 import pytest
 
-from modelseal.core.signing import keyless
+from modelseal.core import records
+from modelseal.core.signing import envelopes, keyless, statements
+from tests import builder
 from tests.interop import support
 from tests.signing import test_samples as signing
 
@@ -54,6 +56,18 @@ def test_two_signatures_with_one_root_digest_give_different_models(samples):
     files = [{r["digest"] for r in result["records"] if "content" in r["record"]} for result in results]
     assert files[0] != files[1]
     assert len({result["facts"]["modelRecord"] for result in results}) == 2
+
+
+def test_two_signatures_with_one_root_digest_give_different_bundles(samples):
+    """All else is equal, the roles and the models' names too. A signature gives no sizes."""
+    roots, bundles = set(), set()
+    for path in signing.matching(samples, "signed/oms-smollm-template-*"):
+        roots.add(statements.parse(envelopes.parse(path.read_text()).payload).digests)
+        listed = support.read(path.read_text()).files
+        root = records.Root({name: records.File(digest, "weights", 0) for name, digest in listed.items()})
+        bundle = builder.changed(builder.Draft().closure.bundle, roots={"models": root})
+        bundles.add(records.digest(records.write(records.new("bundle", "smollm", bundle=bundle))))
+    assert (len(roots), len(bundles)) == (1, 2)
 
 
 def test_the_vstd_samples_give_their_known_answers(samples):

@@ -3,6 +3,7 @@
 import dataclasses
 import re
 import shlex
+import unicodedata
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -109,9 +110,14 @@ def stated(**fields: Any) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value not in (None, "", (), [], {})}
 
 
+def composed(text: str) -> str:
+    """Editors store an accent as one character or as two, and a name is the same either way. A path is not."""
+    return unicodedata.normalize("NFC", text)
+
+
 def joined(licences: list[str]) -> str:
     """Several licences with no stated relation. A comma claims neither AND nor OR."""
-    return ", ".join(sorted(set(filter(None, licences))))
+    return ", ".join(sorted(set(filter(None, licences)), key=composed))
 
 
 def _without_nulls(value: Any) -> Any:

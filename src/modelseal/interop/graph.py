@@ -133,10 +133,14 @@ class Graph:
             if {self.written[key].digest for key in stated} - {edge.to for edge in record.edges}:
                 raise errors.InputError("it, or something that it rests on, was changed after export; export it again")
             return foreign.Entry(records.digest(node.exact), node.exact, record)
-        name = node.name.strip() or "unnamed"
+        name = foreign.composed(node.name.strip()) or "unnamed"
         if len(name) > _NAME_CHARS:
             name = "…" + name[1 - _NAME_CHARS :]
         fields = _storable(node.fields)
+        if licence := fields.get("licence"):
+            fields["licence"] = foreign.composed(licence)
+        if contributors := fields.get("contributors"):
+            fields["contributors"] = tuple(sorted(set(map(foreign.composed, contributors))))
         record = records.new(node.kind, name, edges=tuple(self._edges(node)), **fields)
         text = records.write(record)
         return foreign.Entry(records.digest(text), text, record)

@@ -113,6 +113,7 @@ def _names(value: _Names) -> list[str]:
 
 def _hub(nodes: graph.Graph, kind: records.Kind, name: str, **part: str) -> str:
     """Add what a card names by its id on the hub. Cards also hold local paths and prose here."""
+    name = foreign.composed(name)
     on_hub = re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name)
     location = f"hf://{'datasets/' * (kind == 'dataset')}{name}" if on_hub else ""
     key = repr((kind, name, part))

@@ -1,6 +1,5 @@
 """Reading Noema's trained-artifact manifests, their evaluation metrics and their selection histories."""
 
-import json
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
@@ -191,12 +190,7 @@ def _file(kind: records.Kind, item: _File, result: foreign.Imported) -> graph.No
 
 def _component_set(components: list[_File]) -> str:
     listed = [{"id": c.id, "role": c.role, "format": c.format, "sha256": c.sha256} for c in components]
-    identity = {
-        "schema_version": 1,
-        "kind": "noema.trained_artifact_runtime_components",
-        "components": sorted(listed, key=lambda component: component["id"]),
-    }
-    return codec.digest(json.dumps(identity, sort_keys=True, separators=(",", ":")).encode())
+    return publication.digest_of_components(listed)
 
 
 def _splits(section: dict[str, Any], owner: str, nodes: graph.Graph) -> Iterator[tuple[str, str]]:

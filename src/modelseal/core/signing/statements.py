@@ -15,7 +15,7 @@ V0_1 = "https://in-toto.io/Statement/v0.1"
 _SHA256 = re.compile(r"[0-9a-f]{64}")
 
 
-class Subject(msgspec.Struct, frozen=True):
+class Subject(msgspec.Struct, frozen=True, gc=False):
     name: str = ""
     digest: dict[str, str] = {}
 
@@ -26,7 +26,7 @@ class Subject(msgspec.Struct, frozen=True):
         return f"sha256:{value}" if _SHA256.fullmatch(value) else None
 
 
-class Statement(msgspec.Struct, frozen=True):
+class Statement(msgspec.Struct, frozen=True, gc=False):
     type: str = msgspec.field(name="_type")
     subjects: tuple[Subject, ...] = msgspec.field(name="subject")
     predicate_type: str = msgspec.field(name="predicateType")
