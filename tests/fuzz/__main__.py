@@ -45,7 +45,9 @@ class Run:
         if kind not in self.faults:
             self.faults.add(kind)
             (self.folder / f"fault-{kind}").write_bytes(data)
-            print(f"FAULT {self.folder}/fault-{kind}", *traceback.format_exception(error, -8), sep="\n", flush=True)
+            print(
+                f"FAULT {self.folder}/fault-{kind}", *traceback.format_exception(error, limit=-8), sep="\n", flush=True
+            )
 
     def _finish(self):
         print(

@@ -79,7 +79,7 @@ def thorough_policy():
         evaluations=[rubric],
         publication={"minReplications": 1},
         obligations=[duty],
-        rules=[{"name": "sound", "anyOf": ["all-ancestors-valid", "predictions-kept", "sources-licensed"]}],
+        rules=[{"name": "sound", "anyOf": ["all-ancestors-valid", "predictions-kept", "sources-licensed", "has:code"]}],
         free={"secretEnv": ["TOKEN"], "env": ["ZONE"], "mounts": ["/var/run/mesh"]},
         sidecars=[{"name": "mesh", "image": "registry.example/mesh@" + sha("mesh"), "placeholder": "auto"}],
         exemptions=[{"name": "train", "image": "registry.example/train@" + sha("train"), "requireInputs": True}],

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from tests.fuzz import mutation, targets
+from tests import builder
+from tests.fuzz import mutation, specimens, targets, verdicts
 
 RUNS = 200
 
@@ -21,3 +22,9 @@ def test_a_mutated_input_ends_in_a_verdict_or_a_message(name):
     seeds = targets.seeds(target)
     accepted = sum(targets.execute(target, mutation.mutate(chance.choice(seeds), chance)) for _ in range(RUNS))
     assert 0 < accepted < RUNS
+
+
+def test_the_release_that_is_mutated_is_admitted_as_it_stands():
+    """Otherwise no target could notice a spoiled one being admitted."""
+    results = verdicts.judge(builder.everything(builder.good(specimens.thorough_policy())))
+    assert results["ModelRelease", "r7"].admitted and results["Deployment", "triage"].admitted

@@ -38,5 +38,6 @@ def run(case, data):
         file.write(data)
         read = [manifest for _, manifest in files.manifests([file.name])]
     assert files.parse_documents(files.dump_yaml(read), "written") == read
-    verdicts.judge([*(manifest for kind, manifest in OBJECTS.items() if kind != case.split()[0]), *read])
+    others = [manifest for kind, manifest in OBJECTS.items() if kind != case.split()[0]]
+    verdicts.judge([*others, *read], may_refuse=True)
     return True

@@ -13,6 +13,7 @@ _GOOD.nodes["adapter"].fields["parameters"] = {"format": "json", "rank": 8}
 _GOOD.nodes["code"].fields["commit"] = "a" * 40
 _AROUND = [*_GOOD.policy.manifests(), _GOOD.rollback.release()]
 _DEPLOYMENT = _GOOD.deployment()
+_, _SELECTION = specimens.every_claim(_GOOD)["selection"]
 
 CASES = {"bundle": _GOOD.bundle_text.encode()} | {node: _GOOD.text(node).encode() for node in _GOOD.nodes}
 
@@ -27,6 +28,7 @@ def run(case, data):
     # The builder signs an output by its content, which a spoiled record may lack.
     if not all(record.content for record in draft.closure.lineage.produced.values()):
         draft.claims = _GOOD.claims
+    draft.extra_claims.append(builder.sign("trainer", draft.digest, _SELECTION))
     deployment = copy.deepcopy(_DEPLOYMENT)
     deployment["spec"]["template"]["metadata"]["annotations"][base.BUNDLE_ANNOTATION] = draft.digest
     admitted = verdicts.judge([*_AROUND, draft.release(), deployment])["ModelRelease", draft.name].admitted

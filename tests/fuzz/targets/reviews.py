@@ -65,7 +65,7 @@ _cache.world = builder.judge(*(each for kind, each in manifests.OBJECTS.items() 
 _reviewer = reviewer.Reviewer(_Unreachable(), _cache, workloads.TEMPLATE_PATHS)
 
 
-async def _answers(data):
+async def answers(data):
     return _reviewer.at_once(data, time.monotonic()), await _reviewer.answer(data, time.monotonic(), _SECONDS)
 
 
@@ -73,7 +73,7 @@ def run(case, data):
     log, faults = logging.getLogger(reviewer.__name__), _Faults()
     log.addHandler(faults)
     try:
-        quick, full = asyncio.run(_answers(data))
+        quick, full = asyncio.run(answers(data))
     finally:
         log.removeHandler(faults)
         _reviewer.journal.count()
