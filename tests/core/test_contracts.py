@@ -251,3 +251,12 @@ def test_coverage_describes_and_never_gates():
     assert measured.summary == round(0.25 / 3 + 0.25 / 2 + 0.25 + 0.15 * 2 / 3 + 0.10 / 10, 4)
     assert coverage.measure({}).summary == 0
     assert builder.codes(draft) == set()
+
+
+def test_rules_and_selection_history_bear_on_promotions_and_not_on_restarts():
+    draft = ruled(["no-erased-ancestor"])
+    draft.policy.contract["publication"] = {"required": True}
+    select(draft)
+    replaced = judgement("trainer", claims.Claim(draft.extra_claims[0]).digest, claims.Supersession(NOW, "wrong"))
+    assert builder.codes(draft, replaced, *erase(draft)) == {Code.RULE_FAILED, Code.SELECTION_MISSING}
+    assert builder.codes(draft, replaced, *erase(draft), draft.retention()) == set()

@@ -17,21 +17,24 @@ def test_a_good_release_passes_every_gate():
     assert ruling.permitted_uses == (builder.USE,)
 
 
+ENDING = {
+    Code.CLAIM_WITHDRAWN,
+    Code.IN_CONFLICT,
+    Code.METRIC_FAILS_RUBRIC,
+    Code.PERMISSION_EXPIRED,
+    Code.USE_DENIED,
+    Code.WITHDRAWN,
+}
+
+
 @pytest.mark.parametrize("name", spoilers.SPOILERS)
-def test_one_spoiled_thing_is_refused_for_its_own_reason(name):
+def test_one_spoiled_thing_is_refused_for_its_own_reason_and_only_positive_evidence_ends_a_release(name):
     spoil, expected = spoilers.SPOILERS[name]
     draft = builder.good()
-    assert builder.codes(draft, *(spoil(draft) or ())) == expected
-
-
-ENDING = {Code.WITHDRAWN, Code.USE_DENIED, Code.PERMISSION_EXPIRED, Code.METRIC_FAILS_RUBRIC}
-
-
-@pytest.mark.parametrize("name", spoilers.SPOILERS)
-def test_only_positive_evidence_ends_a_release(name):
-    spoil, expected = spoilers.SPOILERS[name]
-    draft = builder.good()
-    assert builder.standing(draft, *(spoil(draft) or ())).ended == bool(expected & ENDING)
+    found = builder.standing(draft, *(spoil(draft) or ()))
+    assert {finding.code for finding in found.findings} == expected
+    assert found.ended == bool(expected & ENDING)
+    assert all(finding.subject and finding.cause for finding in found.findings)
 
 
 def test_every_failing_gate_is_reported_at_once_with_its_path_and_fix():
@@ -204,3 +207,57 @@ def test_a_closure_past_a_limit_is_refused(monkeypatch, limit, fits):
     assert builder.codes(draft) == set()
     monkeypatch.setattr(limits, limit, fits - 1)
     assert builder.codes(draft) == {Code.LIMIT_EXCEEDED}
+
+
+def test_a_role_need_not_be_named_after_a_kind():
+    draft = builder.Draft()
+    draft.components["runtime"] = draft.components.pop("image")
+    assert builder.codes(draft) == set()
+
+
+def test_an_unreadable_bundle_record_is_reported_as_that_alone():
+    draft = builder.Draft(policy=builder.Policy(quorum=0, recovery="None", evaluations=[]))
+    release = builder.resource("ModelRelease", "r7", {"bundle": sha("["), "records": ["["]}, "prod")
+    found = builder.judge(*draft.policy.manifests(), release).standing("prod", sha("["), NOW).findings
+    assert [finding.code for finding in found] == [Code.RECORD_MALFORMED]
+
+
+def test_an_approver_who_built_it_is_passed_over_if_the_others_make_a_quorum():
+    draft = builder.Draft()
+    draft.policy.identity("trainer")["grants"].append({"role": "release-approver"})
+    draft.approvers = ["trainer", "ana"]
+    ruling = builder.standing(draft).ruling.verdict
+    assert (ruling.findings, ruling.approvers) == ((), ("ana",))
+
+
+def test_data_that_was_only_used_to_evaluate_may_be_held_out():
+    draft = builder.Draft()
+    draft.nodes["train"].edges.append(("evaluated-on", "held-out"))
+    assert builder.codes(draft) == set()
+
+
+def test_a_scope_may_leave_out_what_the_evaluation_excludes():
+    draft = builder.Draft()
+    draft.evaluation |= {"cohorts": {"english": claims.Cohort(100, {"f1": 0.9})}, "exclusions": ("scans",)}
+    draft.approval["scope"] = ("english",)
+    assert builder.codes(draft) == set()
+
+
+def test_a_failed_evaluation_is_reported_by_its_metric():
+    draft = builder.Draft()
+    draft.evaluation |= {"metrics": {"f1": 0.1}, "result": "fail"}
+    (finding,) = builder.standing(draft).findings
+    assert finding.message.endswith("f1 is 0.1, below the rubric's 0.8")
+
+
+def test_a_permission_for_another_use_says_which():
+    draft = builder.Draft()
+    draft.permissions["source"]["uses"] = ("research",)
+    (finding,) = builder.standing(draft).findings
+    assert finding.message == "source-r7 is permitted for research, not for triage"
+
+
+def test_a_conflict_gives_both_positions():
+    draft = builder.Draft()
+    (finding,) = builder.standing(draft, *spoilers.authority.a_conflict_that_names_the_record(draft)).findings
+    assert finding.message == "the licence of source-r7 is in conflict: MIT or GPL-3.0"

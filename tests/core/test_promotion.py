@@ -57,6 +57,16 @@ def supersede_approval(draft, known):
     known.put(judgement("ana", draft.claim_digest("approval:ana"), claims.Supersession(NOW, "redone")))
 
 
+def supersede_build(draft, known):
+    known.put(judgement("trainer", draft.claim_digest("build:head-r7"), claims.Supersession(NOW, "rebuilt")))
+
+
+def let_the_evaluator_build(draft, known):
+    draft.policy.identity("evaluator")["grants"].append({"role": "builder"})
+    reapply_policy(draft, known)
+    known.put(judgement("evaluator", draft.content("adapter"), claims.Claim(draft.claims["build:head-r7"]).body))
+
+
 def deny_held_out(draft, known):
     known.put(judgement("data-office", draft.content("held-out"), claims.DataUse(NOW, "denied", (USE,))))
 
@@ -70,6 +80,8 @@ CHANGES = [
     vandalise,
     supersede_source,
     supersede_approval,
+    supersede_build,
+    let_the_evaluator_build,
     deny_held_out,
 ]
 
@@ -212,3 +224,12 @@ def test_a_retired_release_is_never_promoted_again():
         builder.codes(draft, retirement, undo) == builder.codes(draft, retirement, draft.retention()) == {Code.RETIRED}
     )
     assert builder.standing(draft, retirement).ended
+
+
+def test_a_contract_may_end_a_promoted_release_on_its_evaluation_data_alone():
+    draft = builder.Draft()
+    draft.nodes["adapter"].edges += [("evaluated-on", "held-out")]
+    draft.nodes["held-out"].edges += [("derived-from", "shared")]
+    draft.policy.contract["onWithdrawal"] = {"actions": {"training": [], "evaluation": ["Withdraw"]}}
+    denial = judgement("data-office", draft.content("held-out"), claims.DataUse(NOW, "denied", (USE,)))
+    assert builder.standing(draft, draft.retention(), denial).ended

@@ -1,0 +1,87 @@
+"""A builder's provenance, ours or another tool's, must name an output and its recorded inputs."""
+
+import pytest
+
+from modelseal.core import builds, claims, records
+from modelseal.core.codes import Code
+from tests import builder
+from tests.builder import Node, sha
+
+
+def attest(draft, subjects, *digests):
+    """Another tool's provenance for the adapter, in place of ours."""
+    dependencies = tuple(claims.Dependency(digest=dict([digest.split(":")])) for digest in digests)
+    body = claims.Build(claims.BuildDefinition("https://ci.example/v1", None, dependencies))
+    draft.claims["build:head-r7"] = builder.sign("trainer", subjects, body)
+
+
+def inputs(draft, *nodes):
+    return [draft.content(node) for node in nodes or ("prepared", "weights", "code", "recipe")]
+
+
+def test_our_provenance_names_its_builder_its_transformation_and_each_input():
+    draft = builder.Draft()
+    draft.nodes["code"].fields["commit"] = "abc123"
+    output = next(each for each in builds.outputs(draft.closure.lineage) if each.record.kind == "adapter")
+    body = builds.provenance(output, "ci")
+    definition = body.build_definition
+    assert (body.run_details, definition.external_parameters) == (
+        {"builder": {"id": "ci"}},
+        {"transformation": "train-r7"},
+    )
+    assert body.inputs == {*inputs(draft), "gitCommit:abc123"}
+    assert {each.name for each in definition.resolved_dependencies} == {
+        "prepared-r7",
+        "encoder",
+        "train.py",
+        "recipe-r7",
+    }
+
+
+@pytest.mark.parametrize(("edge", "kind"), [("ran-on", "hardware"), ("pooled", "dataset")])
+def test_foreign_provenance_may_leave_out_the_machine_and_the_pool_and_nothing_else(edge, kind):
+    draft = builder.Draft()
+    draft.nodes["beside"] = Node(kind, "beside")
+    draft.nodes["train"].edges.append((edge, "beside"))
+    attest(draft, draft.content("adapter"), *inputs(draft))
+    assert builder.codes(draft) == set()
+    attest(draft, draft.content("adapter"), *inputs(draft)[1:])
+    assert builder.codes(draft) == {Code.BUILD_MISMATCH}
+
+
+def test_code_may_be_attested_by_its_commit_and_a_machine_has_nothing_to_attest():
+    draft = builder.Draft()
+    draft.nodes["code"].fields["commit"] = "abc123"
+    draft.nodes["gpu"] = Node("hardware", "H100", content=None)
+    draft.nodes["train"].edges.append(("ran-on", "gpu"))
+    assert builder.codes(draft) == set()
+    attest(draft, draft.content("adapter"), "gitCommit:abc123", *inputs(draft, "prepared", "weights", "recipe"))
+    assert builder.codes(draft) == set()
+
+
+def test_provenance_may_name_an_output_by_every_one_of_its_files():
+    draft = builder.Draft()
+    draft.files["bias.json"] = ("adapter", "bias")
+    listed = {p: records.File(sha(t), role, len(t)) for p, (role, t) in draft.files.items() if role == "adapter"}
+    draft.nodes["adapter"].fields["content"] = records.content_of(listed)
+    files = [file.digest for file in listed.values()]
+    assert builder.codes(draft) == set()
+    for subjects, expected in [(files, set()), (files[:1], {Code.BUILD_MISSING}), (files[1:], {Code.BUILD_MISSING})]:
+        attest(draft, subjects, *inputs(draft))
+        assert builder.codes(draft) == expected
+
+
+def test_data_that_was_only_pooled_needs_no_provenance_no_decision_and_no_known_origin():
+    draft = builder.Draft()
+    draft.nodes["crawl"] = Node("transformation", "crawl")
+    draft.nodes["pool"] = Node("dataset", "pool", ("produced-by", "crawl"), provenance="unknown")
+    draft.nodes["train"].edges.append(("pooled", "pool"))
+    assert "build:pool" not in draft.claims
+    assert builder.codes(draft) == set()
+
+
+def test_one_matching_claim_among_several_is_enough():
+    draft = builder.Draft()
+    draft.extra_claims.append(draft.claims["build:head-r7"])
+    attest(draft, draft.content("adapter"), sha("something else"))
+    assert builder.codes(draft) == set()
