@@ -46,6 +46,7 @@ def _row(hearing: standing.Hearing, found: standing.Standing) -> Row:
     failing = {finding.gate for finding in found.findings}
     today = found.today.verdict if found.today else verdict
     lapsed = [finding for finding in today.findings if found.admitted]
+    causes = sorted(found.findings, key=lambda finding: not finding.ends)
     ends = [end for end in (today.next_expiry, verdict.next_expiry, verdict.permission_ends) if end]
     return Row(
         namespace=hearing.namespace,
@@ -67,7 +68,7 @@ def _row(hearing: standing.Hearing, found: standing.Standing) -> Row:
             ("noted", "It may keep serving, but could not be promoted today:", lapsed),
             ("noted", "", verdict.notices),
         ],
-        graph=_plain(folding.fold([release], {finding.subject for finding in found.findings})),
+        graph=_plain(folding.fold([release], [finding.subject for finding in causes])),
     )
 
 

@@ -12,7 +12,7 @@ _NODES = 32  # besides bundles, marked paths and folds
 _SIBLINGS = 4  # more of one kind under one record are folded, once a graph is too large to show whole
 _DEPTH = 5  # levels shown of a graph that is too large to show whole
 _PATH_ENDS = 3  # steps kept at each end of a long marked path
-_PATHS = 6  # marked paths drawn for one lineage; the folds that hold the others are marked
+_PATHS = 3  # marked paths drawn for one lineage; the folds that hold the others are marked
 
 Mark = Literal["", "path", "cause"]
 
@@ -55,7 +55,7 @@ class Graph(NamedTuple):
 
 
 def fold(closures: Sequence[closure.Closure], marked: Collection[str]) -> Graph:
-    """`marked` holds digests of records or of bytes. Every record is in exactly one node."""
+    """`marked` holds digests of records or of bytes, the gravest first. Every record is in exactly one node."""
     whole = _Whole()
     for release in closures:
         whole.add(release, marked)
@@ -100,7 +100,7 @@ class _Whole:
         self._roots[root] = None
         self._kept.add(root)
         self.members.setdefault(root, Member(root, "bundle", release.name))
-        subjects = {*marked, *(release.served[digest] for digest in marked if digest in release.served)}
+        subjects = dict.fromkeys([*marked, *(release.served[digest] for digest in marked if digest in release.served)])
         self._add_lineage(release.lineage, subjects, [])
         bodies = (claim.body for claim in release.claims.parsed[0])
         for digest in sorted({body.held_out for body in bodies if isinstance(body, claims.Evaluation)}):
@@ -108,8 +108,8 @@ class _Whole:
                 self.targets[root].setdefault(digest, "evaluated-on")
                 self._add_lineage(held_out, subjects, [root])
 
-    def _add_lineage(self, graph: lineage.Lineage, marked: set[str], above: list[str]) -> None:
-        ends: list[tuple[str, list[str]]] = [(digest, []) for digest in graph.named_in([dict.fromkeys(marked).keys()])]
+    def _add_lineage(self, graph: lineage.Lineage, marked: Collection[str], above: list[str]) -> None:
+        ends: list[tuple[str, list[str]]] = [(digest, []) for subject in marked for digest in graph.matching(subject)]
         for digest, record in graph.records.items():
             self.members[digest] = Member(digest, record.kind, record.name)
             for edge in record.edges:

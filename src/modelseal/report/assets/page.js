@@ -26,7 +26,7 @@ function shorten(name) {
 
 function layOut({ nodes, edges }) {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: "LR", nodesep: 12, edgesep: 8, ranksep: 22, marginx: 8, marginy: 8 });
+  graph.setGraph({ rankdir: "LR", nodesep: 12, edgesep: 8, ranksep: 40, marginx: 8, marginy: 8 });
   nodes.forEach((node, number) => {
     const width = Math.max(measure(shorten(node.name), 13), measure(node.kind, 11)) + 18;
     graph.setNode(String(number), { ...node, width, height: 40 });
