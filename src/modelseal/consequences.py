@@ -34,8 +34,9 @@ def serving(read: snapshot.Snapshot) -> Iterator[Serving]:
     for endpoint in read.of_kind("ModelEndpoint"):
         key = world.key_of(endpoint)
         desired = read.world.releases.get(key.namespace, {}).get((endpoint.get("spec") or {}).get("release", ""))
-        if bundle := (endpoint.get("status") or {}).get("servingBundle") or (desired.bundle if desired else None):
-            yield Serving(key, bundle)
+        served = read.world.names.get(f"{key.namespace}/ModelEndpoint/{key.name}", desired.bundle if desired else "")
+        if served:
+            yield Serving(key, served)
 
 
 def of_withdrawal(read: snapshot.Snapshot, withdrawal: snapshot.Manifest, at: datetime) -> list[Effect]:

@@ -42,7 +42,10 @@ def command(
         raise click.UsageError("With -f there is no cluster to change. Add --dry-run or --out FILE.")
     read, now = options.load(paths, kubeconfig, context), datetime.now(UTC)
     closures = [each for _, each in impact.closures(read.verifier)]
-    digest = subjects.resolve(subject, closures, impact.graph(read.verifier).records)
+    known = impact.graph(read.verifier).records
+    digest = subjects.resolve(subject, closures, known)
+    # The bytes, and not one record of them, so that describing them anew escapes nothing.
+    digest = (known[digest].content or digest) if digest in known else digest
     fields = {"subject": digest, "reason": reason, "effectiveAt": effective}
     spec = validation.validate(restrictions.WithdrawalSpec, fields, "the withdrawal").manifest()
     metadata = {"name": _name(read, subject, digest)}

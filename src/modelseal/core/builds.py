@@ -5,9 +5,6 @@ from typing import NamedTuple
 
 from modelseal.core import claims, closure, codec, docket, lineage, records
 
-# Provenance from other builders rarely lists these, and need not.
-_INCIDENTAL = frozenset({"ran-on", "pooled"})
-
 
 class Output(NamedTuple):
     """A record that a transformation produced."""
@@ -27,10 +24,11 @@ def outputs(graph: lineage.Lineage) -> Iterator[Output]:
 
 
 def provenance(output: Output, builder: str) -> claims.Build:
-    """The predicate that attests to an output as it is recorded."""
+    """The predicate that attests to an output as it is recorded. It lists what went in, and nothing that did not."""
     dependencies = {
         name: claims.Dependency(name=record.name, digest=dict([name.partition(":")[::2]]))
-        for _, record in output.lineage.targets(output.transformation)
+        for edge, record in output.lineage.targets(output.transformation)
+        if edge.type not in lineage.WEAK_EDGES
         for name in _names(record)
     }
     definition = claims.BuildDefinition(
@@ -55,15 +53,21 @@ def attestations(output: Output, release: closure.Closure, filed: docket.Docket)
 
 def difference(output: Output, build: claims.Build) -> str | None:
     """How the attested inputs differ from the recorded ones."""
-    attested, recorded = build.inputs, set()
+    attested = build.inputs
     ours = build.build_definition.build_type == claims.BUILD_TYPE
+    used: set[str] = set()
+    pooled: set[str] = set()
     for edge, record in output.lineage.targets(output.transformation):
         names = _names(record)
-        recorded.update(names)
-        if names and attested.isdisjoint(names) and (ours or edge.type not in _INCIDENTAL):
-            return f"was not built from the {record.kind} {record.name} that is recorded"
-    if ours and output.lineage.whole and (hidden := attested - recorded):
-        return f"was also built from {codec.short(min(hidden))}, which is not recorded"
+        if edge.type == "pooled":
+            pooled.update(names)
+        elif edge.type not in lineage.WEAK_EDGES:
+            used.update(names)
+            # Provenance from other builders rarely lists the machine, and often lists more than the inputs.
+            if names and attested.isdisjoint(names) and (ours or edge.type != "ran-on"):
+                return f"was not built from the {record.kind} {record.name} that is recorded"
+    if output.lineage.whole and (hidden := (attested if ours else attested & pooled) - used):
+        return f"was also built from {codec.short(min(hidden))}, which is not recorded as an input"
     return None
 
 

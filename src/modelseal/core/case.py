@@ -93,18 +93,19 @@ class Case:
 
     def eligible(self, approvals: Approvals) -> Approvals:
         """The approvals of those who neither built nor evaluated the bundle."""
-        if not self.terms.separate_duties:
+        if not self.terms.separate_duties or self.settled_at:
             return approvals
         involved = self.builders | {signed.by for signed in self.evaluations}
         return [signed for signed in approvals if signed.by not in involved]
 
     @lazy.attribute
     def approvals(self) -> list[Approvals]:
-        """The groups that name this use and contract, the newest first."""
+        """The groups that name this use and contract: the release's own first, then the newest."""
         wanted = (self.terms.use, self.contract_name, self.terms.revision)
         groups: dict[object, list[docket.Signed[claims.Approval]]] = {}
         found = self.docket.vouching(claims.Approval, self.release.digest)
-        for signed in sorted(found, key=lambda s: (s.body.issued_at, s.claim.digest), reverse=True):
+        own = {signed.claim.id for signed in self.docket.own(claims.Approval)}
+        for signed in sorted(found, key=lambda s: (s.claim.id in own, s.body.issued_at, s.claim.digest), reverse=True):
             if (signed.body.use, signed.body.contract, signed.body.revision) == wanted:
                 groups.setdefault(signed.body.terms(), []).append(signed)
         return list(groups.values())

@@ -27,7 +27,9 @@ class Permission(NamedTuple):
     granted: list[Decision]
     """For any use, at any time."""
     permits: list[Decision]
-    """For this use: those that cite today's licence if there are any, else the rest."""
+    """For this use, at any time."""
+    reopened: Decision | None
+    """A permit in force that cites another licence, if none cites today's."""
 
     @property
     def digest(self) -> str:
@@ -39,24 +41,24 @@ class Permission(NamedTuple):
         for digest in self.members:
             yield self.lineage.finding(code, digest, before + self.lineage.records[digest].name + after, ends)
 
-    @property
-    def reopened(self) -> bool:
-        return bool(self.permits) and self.permits[0].body.licence != self.licence
-
 
 def gather(graph: lineage.Lineage, terms: contract.ContractSpec, filed: docket.Docket) -> Iterator[Permission]:
-    """For each dataset that needs a decision or has one."""
+    """For each dataset that needs a decision, and anything in use that has one."""
     filings = [*filed.filings(claims.DataUse), *filed.filings(claims.Declaration)]
     demanded = terms.require_permissions and graph.whole
-    if demanded:
-        digests = list(graph.datasets)
-    else:
-        digests = [digest for digest in graph.named_in(filed.subjects(claims.DataUse)) if digest in graph.datasets]
+    digests = list(graph.datasets) if demanded else []
+    spared = {digest for digest, record in graph.produced.items() if not is_source(graph, record)}
+    # A decision on some bytes counts whatever kind a record gives them.
+    others = {d: r for d, r in graph.records.items() if r.kind != "dataset"} if demanded else graph.records
+    for by_subject in filed.filings(claims.DataUse):
+        decided = [d for d, record in others.items() if d in by_subject or record.content in by_subject]
+        digests += [digest for digest in decided if graph.exposure(digest) > lineage.Exposure.POOL]
+        spared.update(decided)
+    digests = list(dict.fromkeys(digests))
     datasets = [graph.records[digest] for digest in digests]
-    derived = {digest for digest, record in graph.produced.items() if not is_source(graph, record)}
     names = (digests, [record.content or "" for record in datasets])
     traits = zip(
-        map(derived.__contains__, digests),
+        map(spared.__contains__, digests),
         map(graph.exposures.get, digests),
         (record.licence for record in datasets),
         *(map(id, map(by_subject.get, column)) for by_subject in filings for column in names),
@@ -66,7 +68,7 @@ def gather(graph: lineage.Lineage, terms: contract.ContractSpec, filed: docket.D
     for digest, trait in zip(digests, traits, strict=True):
         groups[trait].append(digest)
     for members in groups.values():
-        yield of(graph, members, demanded and members[0] not in derived, terms.use, filed)
+        yield of(graph, members, demanded and members[0] not in spared, terms.use, filed)
 
 
 def is_source(graph: lineage.Lineage, dataset: records.Record) -> bool:
@@ -92,8 +94,9 @@ def of(graph: lineage.Lineage, members: list[str], needed: bool, use: str, filed
     denials = [d for d in decisions if use in d.body.uses and _denies(d, filed)]
     granted = [d for d in decisions if d.body.decision == "permitted" and filed.relied_on(d)]
     permits = [d for d in granted if use in d.body.uses]
-    citing = [d for d in permits if d.body.licence == licence]
-    return Permission(graph, members, needed, licence, decisions, denials, granted, citing or permits)
+    current = [d for d in permits if in_force(d.body, filed.time) and not filed.superseded(d)]
+    reopened = current[0] if current and all(d.body.licence != licence for d in current) else None
+    return Permission(graph, members, needed, licence, decisions, denials, granted, permits, reopened)
 
 
 def _denies(decision: Decision, filed: docket.Docket) -> bool:

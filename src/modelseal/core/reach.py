@@ -42,10 +42,15 @@ def _matches(subject: case.Case, graph: lineage.Lineage, digests: KeysView[str])
             known = (graph.exposure(digest) for digest in graph.matching(named))
             if lineage.Exposure.SERVED not in known:
                 yield named, subject.release.served[named]
-    # A builder may have seen inputs that the records leave out.
+    # A builder may have seen inputs that the records leave out, or play down.
     hidden: dict[str, list[str]] = {}
     for output, attestations in subject.outputs(graph):
         for signed in attestations:
             if (build := signed.claim.digest) not in hidden:
-                hidden[build] = [named for named in digests & signed.body.inputs if not graph.matching(named)]
+                hidden[build] = [named for named in digests & signed.body.inputs if not _went_in(graph, named)]
             yield from ((named, output.digest) for named in hidden[build])
+
+
+def _went_in(graph: lineage.Lineage, named: str) -> bool:
+    floor = min(graph.exposure(graph.root), lineage.Exposure.TRAINING)
+    return any(graph.exposure(digest) >= floor for digest in graph.matching(named))

@@ -74,7 +74,7 @@ class Edge(_Stored, frozen=True):
 class File(_Stored, frozen=True):
     digest: codec.Digest
     role: str
-    size: Annotated[int, msgspec.Meta(ge=0)]
+    size: Annotated[int, msgspec.Meta(ge=0, lt=2**53)]  # what canonical JSON can hold
 
 
 class Root(_Stored, frozen=True):

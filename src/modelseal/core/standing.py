@@ -137,7 +137,8 @@ class Hearing:
             if other and release and other.spec.claims != release.spec.claims:
                 siblings += map(docket.Filed, other.claims.parsed[0])
         if release and (kept := self.kept(release.digest)):
-            siblings += kept.later
+            retained = self.world.retained(kept).claims.parsed[0]
+            siblings += (*kept.later, *(docket.Filed(claim) for claim in retained if _restricts(claim.body)))
         name = terms.trust_policy if terms else ""
         known = self.world
         return docket.Sources(
@@ -171,6 +172,11 @@ class Hearing:
         if not self.contract_name:
             message = f"the namespace {self.namespace} has no label modelseal.dev/contract"
         return verdict.undecidable(code, name, message)
+
+
+def _restricts(body: claims.Body | None) -> bool:
+    """Whether dropping the claim from the live release could hide something that has yet to take effect."""
+    return isinstance(body, claims.DataUse) and body.decision == "denied"
 
 
 def _ends(judged: Judged) -> bool:

@@ -11,12 +11,13 @@ from modelseal.core import claims, codec, codes, docket, findings
 Code = codes.Code
 Waiver = docket.Signed[claims.Waiver]
 
-# Besides Identity: withdrawals, and whatever could hide one or leave nothing to bind a pod to.
+# Besides Identity: retirement, withdrawals, and whatever could hide one or leave nothing to bind a pod to.
 _NEVER = frozenset(
     {
         Code.WITHDRAWN,
         Code.EVIDENCE_WITHDRAWN,
         Code.CLAIM_WITHDRAWN,
+        Code.RETIRED,
         Code.RECORD_MISSING,
         Code.RELEASE_MISSING,
         Code.SERVING_UNBINDABLE,

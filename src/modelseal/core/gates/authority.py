@@ -76,7 +76,7 @@ def _permissions(subject: case.Case, graph: lineage.Lineage) -> Iterator[Finding
             uses = ", ".join(sorted({use for signed in permission.granted for use in signed.body.uses}))
             yield from permission.report(Code.PERMISSION_FOR_OTHER_USE, "", f" is permitted for {uses}, not for {use}")
         elif permission.reopened and not subject.settled_at:
-            cites = f" cites the licence {permission.permits[0].body.licence!r}, but {permission.licence!r} is declared"
+            cites = f" cites the licence {permission.reopened.body.licence!r}, but {permission.licence!r} is declared"
             yield from permission.report(Code.DECISION_REOPENED, "the decision on ", cites)
 
 
