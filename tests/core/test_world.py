@@ -45,7 +45,7 @@ def test_a_malformed_object_counts_as_absent_and_the_refusal_says_why():
     draft = builder.Draft()
     judge = builder.judge(*draft.policy.manifests(), draft.release())
     broken = versioned(resource("ClosureContract", "standard", {"subject": sha("x"), "reason": "none"}))
-    with pytest.raises(errors.InputError, match="^ClosureContract standard"):
+    with pytest.raises(errors.InputError, match=r"^ClosureContract standard"):
         judge.world.put(broken)
     assert not judge.world.put(broken)
     (finding,) = judge.standing("prod", draft.digest, NOW).findings
