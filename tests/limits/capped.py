@@ -6,15 +6,13 @@ import sys
 
 from modelseal import limits
 
-CPU_SECONDS = 20
 
-
-def run(*arguments, memory=400 * limits.MIB, **options):
+def run(*arguments, memory=400 * limits.MIB, seconds=10, **options):
     """Time is counted on the CPU, so that a busy machine fails no test."""
 
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
-        resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
 
     command = [sys.executable, "-c", "from modelseal.cli import main; main.main()", *map(str, arguments)]
     result = subprocess.run(command, preexec_fn=cap, capture_output=True, text=True, check=False, **options)

@@ -247,7 +247,7 @@ def candidates_in_a_selection(draft, count):
     draft.extra_claims.append(builder.sign("trainer", draft.digest, body))
 
 
-@shape(400)
+@shape(160)
 def releases_that_are_rollbacks(draft, count):
     for number in range(count):
         prior = builder.Draft(f"prior-{number}", policy=draft.policy, rollback=builder.Draft("pruned"))

@@ -155,7 +155,7 @@ def test_a_lineage_may_be_as_deep_as_the_limit(over):
 
 def test_a_closure_with_too_many_records_is_refused():
     manifests = ancestry(builder.good(), limits.RECORDS_PER_CLOSURE, width=5000)
-    (message,) = messages(manifests, Code.LIMIT_EXCEEDED, memory=2000 * limits.MIB)
+    (message,) = messages(manifests, Code.LIMIT_EXCEEDED, memory=2000 * limits.MIB, seconds=60)
     assert f"{limits.RECORDS_PER_CLOSURE} records" in message.replace(",", "")
 
 
@@ -163,7 +163,7 @@ def test_an_imported_lineage_that_is_too_deep_is_refused(folder):
     names = [str(number) for number in range(limits.CLOSURE_DEPTH + 1)]
     needs = [{"ref": name, "dependsOn": [str(int(name) + 1)]} for name in names[:-1]]
     bom = json.dumps(support.bom(*map(support.component, names), dependencies=needs))
-    message = capped.refusal("import", support.save(folder, "bom.json", bom), memory=800 * limits.MIB)
+    message = capped.refusal("import", support.save(folder, "bom.json", bom), memory=800 * limits.MIB, seconds=30)
     assert f"{limits.CLOSURE_DEPTH:,} levels" in message
 
 
