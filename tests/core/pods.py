@@ -188,7 +188,10 @@ BOUND = {
         "a tampered check": lambda p: p.checker.update(env=[{"name": "PYTHONPATH", "value": "/modelseal"}]),
         "other pins": lambda p: p.volume("modelseal-pins")["configMap"].update(name="other"),
     },
-    Code.CHECKER_UNTRUSTED: {"another checker": lambda p: p.checker.update(image="x@" + sha("true"))},
+    Code.CHECKER_UNTRUSTED: {
+        "another checker": lambda p: p.checker.update(image="x@" + sha("true")),
+        "a tag that looks like the checker's digest": lambda p: p.checker.update(image=sha("checker")),
+    },
     Code.CONTAINER_UNKNOWN: {
         "a stranger": lambda p: p.add(TOOL),
         "a late init container": lambda p: p.add(TOOL, "initContainers"),

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from modelseal.api import base
-from modelseal.core.binding import podspec, serving
+from modelseal.core.binding import freedom, podspec, serving
 from modelseal.core.codes import Code
 from tests import builder
 from tests.builder import sha
@@ -15,6 +15,8 @@ from tests.core.pods import (
     FREE,
     PROXY,
     TERMS,
+    TOKEN,
+    TOKEN_PATH,
     TOOL,
     Pod,
     admit,
@@ -95,6 +97,8 @@ def test_a_statefulsets_claim_binds_as_any_claim_and_as_nothing_else():
 
     assert refused(release, release.template()) == codes({"persistentVolumeClaim": {"claimName": "cache-0"}}) == set()
     assert codes({"configMap": {"name": "x"}}) == {Code.FIELD_DIFFERS}
+    writer = edited(release, lambda p: p.mount("/c", None, p.add(PROXY), "cache"))
+    assert refused(release, writer) == {Code.SIDECAR_CAN_WRITE}
 
 
 def test_an_image_volume_is_bound_by_its_digest():
@@ -106,6 +110,8 @@ def test_an_image_volume_is_bound_by_its_digest():
 
     assert codes("mirror.example/w@" + sha("w")) == set()
     assert codes("a.example/w@" + sha("other")) == codes("a.example/w:latest") == {Code.FIELD_DIFFERS}
+    claimed = edited(release, lambda p: p.volume("extra").update(image=None, **CLAIM))
+    assert refused(release, claimed) == {Code.FIELD_DIFFERS}
 
 
 def test_free_fields_and_spelled_out_defaults_leave_the_bundles_digest_alone():
@@ -246,3 +252,37 @@ def test_a_manifest_reads_as_the_api_server_would_store_it():
 
     loose = pod(None, 1, ref={"apiVersion": ""}, get={"scheme": ""})
     assert podspec.convert(loose) == podspec.decode(json.dumps(pod("", "1")).encode())
+
+
+def test_every_difference_is_reported_at_once():
+    release, names = draft(), ("another image", "args", "a debugger", "a device")
+    pod = edited(release, lambda p: [CASES[name][0](p) for name in names])
+    assert {(finding.code, finding.subject) for finding in admit(release, pod).findings} == {
+        (Code.IMAGE_DIFFERS, pod.server["image"]),
+        (Code.FIELD_DIFFERS, "containers[server].args"),
+        (Code.CONTAINER_UNKNOWN, "tool"),
+        (Code.SIDECAR_CAN_WRITE, "proxy"),
+    }
+
+
+def test_a_bundle_may_mount_a_token_of_its_own():
+    release = draft()
+    Pod(release.pod).mount(TOKEN_PATH, {"projected": {"sources": TOKEN[:1]}})
+    assert refused(release, release.template()) == set()
+
+
+@pytest.mark.parametrize(
+    ("path", "folder", "inside"),
+    [
+        ("a", "", True),
+        ("/a/b", "a", True),
+        ("//a/./b/", "/a/", True),
+        ("/a/../../a", "/a", True),
+        ("/a/../b", "/a", False),
+        ("/ab", "/a", False),
+        ("/a", "/aX", False),
+        ("/Xa", "/a", False),
+    ],
+)
+def test_paths_are_compared_as_the_kubelet_resolves_them(path, folder, inside):
+    assert freedom.within(path, folder) == inside

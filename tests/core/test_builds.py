@@ -85,3 +85,30 @@ def test_one_matching_claim_among_several_is_enough():
     draft.extra_claims.append(draft.claims["build:head-r7"])
     attest(draft, draft.content("adapter"), sha("something else"))
     assert builder.codes(draft) == set()
+
+
+@pytest.mark.parametrize("foreign", [False, True])
+@pytest.mark.parametrize("edge", ["pooled", "evaluated-on"])
+def test_an_attested_input_cannot_be_played_down_to_escape_a_withdrawal(edge, foreign):
+    honest, draft = builder.Draft(), builder.Draft()
+    for each, how in [(honest, "trained-on"), (draft, edge)]:
+        each.nodes["scraped"], each.permissions["scraped"] = Node("dataset", "scraped"), {}
+        each.nodes["train"].edges.append((how, "scraped"))
+    assert builder.codes(draft) == set()
+    draft.claims["build:head-r7"] = honest.claims["build:head-r7"]
+    if foreign:
+        attest(draft, draft.content("adapter"), sha("scraped"), *inputs(draft))
+    assert builder.codes(draft) == (set() if foreign and edge == "evaluated-on" else {Code.BUILD_MISMATCH})
+    assert builder.standing(draft, builder.withdrawal(sha("scraped"))).ended
+
+
+def test_a_withdrawn_input_is_reported_once_and_by_how_it_was_used():
+    draft = builder.Draft()
+    draft.nodes["raw"], draft.permissions["raw"] = Node("dataset", "raw"), {}
+    draft.nodes["split"] = Node("transformation", "split", ("derived-from", "raw"))
+    draft.nodes["held-out"].edges.append(("produced-by", "split"))
+    (output,) = builds.outputs(draft.closure.held_out(draft.record("held-out")))
+    draft.extra_claims.append(builder.sign("trainer", draft.content("held-out"), builds.provenance(output, "ci")))
+    for node, code in [("raw", Code.EVIDENCE_WITHDRAWN), ("source", Code.WITHDRAWN)]:
+        (finding,) = builder.standing(draft, builder.withdrawal(draft.content(node))).findings
+        assert (finding.code, finding.path[-1]) == (code, draft.nodes[node].name)

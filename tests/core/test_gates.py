@@ -261,3 +261,8 @@ def test_a_conflict_gives_both_positions():
     draft = builder.Draft()
     (finding,) = builder.standing(draft, *spoilers.authority.a_conflict_that_names_the_record(draft)).findings
     assert finding.message == "the licence of source-r7 is in conflict: MIT or GPL-3.0"
+
+
+def test_a_stop_plan_for_a_bundle_with_no_record_is_not_judged():
+    draft = builder.Draft()
+    assert builder.codes(draft, *spoilers.identity.an_edited_bundle_record(draft)) == {Code.BUNDLE_DIGEST_MISMATCH}

@@ -2,6 +2,7 @@
 
 import pytest
 
+from modelseal import limits
 from modelseal.core import claims, phases, verifier, world
 from modelseal.core.codes import Code
 from tests import builder
@@ -67,6 +68,12 @@ def let_the_evaluator_build(draft, known):
     known.put(judgement("evaluator", draft.content("adapter"), claims.Claim(draft.claims["build:head-r7"]).body))
 
 
+def let_the_approver_evaluate(draft, known):
+    draft.policy.identity("ana")["grants"].append({"role": "evaluator"})
+    reapply_policy(draft, known)
+    known.put(judgement("ana", draft.digest, claims.Claim(draft.claims["evaluation"]).body))
+
+
 def deny_held_out(draft, known):
     known.put(judgement("data-office", draft.content("held-out"), claims.DataUse(NOW, "denied", (USE,))))
 
@@ -82,6 +89,7 @@ CHANGES = [
     supersede_approval,
     supersede_build,
     let_the_evaluator_build,
+    let_the_approver_evaluate,
     deny_held_out,
 ]
 
@@ -228,8 +236,51 @@ def test_a_retired_release_is_never_promoted_again():
 
 def test_a_contract_may_end_a_promoted_release_on_its_evaluation_data_alone():
     draft = builder.Draft()
-    draft.nodes["adapter"].edges += [("evaluated-on", "held-out")]
-    draft.nodes["held-out"].edges += [("derived-from", "shared")]
+    draft.nodes["validation"], draft.permissions["validation"] = builder.Node("dataset", "validation"), {}
+    draft.nodes["adapter"].edges.append(("evaluated-on", "validation"))
     draft.policy.contract["onWithdrawal"] = {"actions": {"training": [], "evaluation": ["Withdraw"]}}
-    denial = judgement("data-office", draft.content("held-out"), claims.DataUse(NOW, "denied", (USE,)))
+    denial = judgement("data-office", draft.content("validation"), claims.DataUse(NOW, "denied", (USE,)))
     assert builder.standing(draft, draft.retention(), denial).ended
+
+
+@pytest.mark.parametrize(("licence", "start"), [("MIT", NOW + 2 * DAY), ("", NOW)])
+def test_a_further_permission_never_ends_it_whichever_licence_it_cites(licence, start):
+    draft = builder.Draft()
+    draft.permissions["source"]["not_after"] = NOW + 2 * DAY
+    source = draft.content("source")
+    correction = judgement("data-office", source, claims.Declaration(NOW, "MIT"))
+    further = judgement("data-office", source, claims.DataUse(NOW, "permitted", (USE,), licence, not_before=start))
+    for at in (NOW, NOW + 3 * DAY):
+        assert builder.codes(draft, draft.retention(), correction, further, at=at) == set()
+
+
+def test_a_scheduled_denial_outlives_its_removal_from_the_release():
+    draft = builder.Draft()
+    denial = claims.DataUse(NOW, "denied", (USE,), not_before=NOW + DAY)
+    draft.extra_claims.append(builder.sign("data-office", draft.content("source"), denial))
+    kept = draft.retention()
+    draft.extra_claims.clear()
+    assert builder.codes(draft, kept) == set()
+    assert builder.codes(draft, kept, at=NOW + DAY) == {Code.USE_DENIED}
+
+
+def test_what_the_retained_copy_vouches_for_does_not_help_the_live_one():
+    draft = builder.Draft()
+    kept = draft.retention()
+    del draft.claims["use:source"], draft.claims["approval:ana"]
+    found = builder.standing(draft, kept).today.verdict.findings
+    assert {finding.code for finding in found} == {Code.PERMISSION_MISSING, Code.APPROVAL_MISSING}
+
+
+def test_newer_approvals_cannot_crowd_out_the_one_that_it_passed_with(monkeypatch):
+    monkeypatch.setattr(limits, "BASES_PER_VERDICT", 1)
+    draft = builder.Draft()
+    other = builder.changed(claims.Claim(draft.claims["approval:ana"]).body, issued_at=NOW, evidence=())
+    assert builder.codes(draft, draft.retention(), judgement("ben", draft.digest, other)) == set()
+
+
+def test_a_grant_that_ends_after_the_promotion_still_vouches_for_it():
+    draft = builder.Draft()
+    draft.policy.identity("ana")["grants"][0]["notAfter"] = (NOW + DAY).isoformat()
+    assert Code.SIGNER_LACKS_ROLE in builder.codes(draft, at=NOW + DAY)
+    assert builder.codes(draft, draft.retention(), at=NOW + DAY) == set()

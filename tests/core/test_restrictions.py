@@ -6,35 +6,13 @@ import pytest
 
 from modelseal import errors
 from modelseal.api import contract
-from modelseal.core import claims, impact, judgements, records, rubrics, statuses, world
+from modelseal.core import claims, impact, records, rubrics, statuses
 from modelseal.core.codes import Code
 from tests import builder
 from tests.builder import DAY, NOW, USE, Node, judgement, sha, withdrawal
+from tests.core.filings import conflict, digest_of, supersede
 
 Action = contract.Action
-
-
-def digest_of(manifest):
-    return claims.Claim(manifest["spec"]["claim"]).digest
-
-
-def supersede(signer, subject, by=None):
-    return judgement(signer, subject, claims.Supersession(NOW, "replaced", by))
-
-
-def waiver(subject, code, signer="on-call", **fields):
-    good = {"namespaces": ("prod",), "reason": "outage", "controls": ("watched",), "not_after": NOW + DAY}
-    return judgement(signer, subject, claims.Waiver(NOW, code.value, **(good | fields)))
-
-
-def conflict(subject):
-    positions = (claims.Position("MIT", "the README"), claims.Position("GPL-3.0", "the LICENSE file"))
-    return judgement("governance", subject, claims.Conflict(NOW, "licence", positions))
-
-
-def outcome(manifest, *others, policy=None):
-    known = builder.judge(*(policy or builder.Policy()).manifests(), *others, manifest).world
-    return judgements.verify(known, known.judgements[world.key_of(manifest)], NOW)
 
 
 def status_of(draft, *extra):
@@ -331,115 +309,3 @@ def test_a_records_status_is_derived_and_unstated_is_unknown():
     ]:
         derived = status_of(draft, restriction)
         assert (derived["source-r7"], derived["head-r7"], derived["shared-source"]) == (expected, "stale", "valid")
-
-
-def lapsed():
-    draft = builder.Draft()
-    draft.permissions["source"]["not_after"] = NOW
-    return draft
-
-
-def test_an_exception_waives_one_finding_and_shows_in_every_verdict():
-    draft = lapsed()
-    leave = waiver(draft.digest, Code.PERMISSION_EXPIRED)
-    judge = builder.judge(*draft.policy.manifests(), draft.release(), leave)
-    admission = judge.admit_manifest("prod", draft.template(), NOW)
-    (notice,) = admission.notices
-    assert (admission.findings, notice.code) == ((), Code.PERMISSION_EXPIRED)
-    assert "Waived by on-call" in notice.fix
-    assert "Controls: watched" in notice.fix
-    assert judge.standing("prod", draft.digest, NOW).ruling.verdict.next_expiry == NOW + DAY
-    assert judge.standing("prod", draft.digest, NOW + DAY).ended
-
-
-@pytest.mark.parametrize(
-    "fields", [{"signer": "ana"}, {"namespaces": ("staging",)}, {"not_after": NOW}, {"finding_subject": "another"}]
-)
-def test_an_exception_outside_its_role_scope_or_time_waives_nothing(fields):
-    draft = lapsed()
-    assert builder.codes(draft, waiver(draft.digest, Code.PERMISSION_EXPIRED, **fields)) == {Code.PERMISSION_EXPIRED}
-
-
-def test_an_exception_can_be_superseded_and_waives_no_other_code():
-    draft = lapsed()
-    leave = waiver(draft.digest, Code.PERMISSION_EXPIRED)
-    assert builder.codes(draft, leave, supersede("on-call", digest_of(leave))) == {Code.PERMISSION_EXPIRED}
-    assert builder.codes(draft, waiver(draft.digest, Code.APPROVAL_EXPIRED)) == {Code.PERMISSION_EXPIRED}
-
-
-def test_an_exception_must_name_which_of_several_findings_it_waives():
-    draft = lapsed()
-    draft.permissions["shared"]["not_after"] = NOW
-    assert len(builder.standing(draft, waiver(draft.digest, Code.PERMISSION_EXPIRED)).findings) == 2
-    named = waiver(draft.digest, Code.PERMISSION_EXPIRED, finding_subject=draft.record("source"))
-    assert [finding.subject for finding in builder.standing(draft, named).findings] == [draft.record("shared")]
-
-
-def test_an_exception_inside_a_release_counts_only_if_the_approval_lists_it():
-    for listed, expected in [(False, {Code.PERMISSION_EXPIRED}), (True, set())]:
-        draft = lapsed()
-        leave = waiver(draft.digest, Code.PERMISSION_EXPIRED)
-        draft.extra_claims.append(leave["spec"]["claim"])
-        draft.approval["exceptions"] = (digest_of(leave),) * listed
-        assert builder.codes(draft) == expected
-
-
-def test_no_exception_waives_identity_or_a_withdrawal():
-    draft = builder.Draft()
-    draft.extra_claims.append("{}")
-    gone = [withdrawal(draft.content("source")), withdrawal(draft.claim_digest("approval:ana"))]
-    never = {Code.CLAIM_MALFORMED, Code.WITHDRAWN, Code.CLAIM_WITHDRAWN}
-    leaves = [waiver(draft.digest, code) for code in (*never, Code.APPROVAL_MISSING)]
-    assert builder.codes(draft, *gone, *leaves) == never
-    assert [finding.code for finding in outcome(leaves[0]).findings] == [Code.NOT_WAIVABLE]
-    assert outcome(leaves[-1]).findings == ()
-
-
-def test_a_tombstone_is_noted_and_a_legal_hold_prevents_it():
-    draft = builder.Draft()
-    source = draft.content("source")
-    tombstone = judgement("governance", source, claims.Tombstone(NOW, "all rows", "the DPO", ("training",)))
-    hold = judgement("governance", source, claims.Hold(NOW, "litigation"))
-    ruling = builder.standing(draft, tombstone).ruling.verdict
-    assert (ruling.findings, [notice.code for notice in ruling.notices]) == ((), [Code.ERASED])
-    assert "all rows was erased on the authority of the DPO; training can no longer" in ruling.notices[0].message
-    assert [finding.code for finding in outcome(tombstone, hold).findings] == [Code.LEGAL_HOLD]
-    assert builder.standing(draft, tombstone, hold).ruling.verdict.notices == ()
-    assert outcome(tombstone, hold, supersede("governance", digest_of(hold))).findings == ()
-    assert outcome(tombstone, hold, kept(tombstone)).findings == ()
-
-
-def kept(manifest):
-    signers = {name: spec.manifest() for name, spec in outcome(manifest).signers.items()}
-    spec = {"judgement": {"claim": manifest["spec"]["claim"], "seenAt": NOW.isoformat(), "signers": signers}}
-    return builder.resource("Retention", "kept-" + manifest["metadata"]["name"], spec, "modelseal")
-
-
-def test_a_kept_judgement_outlives_its_object_and_its_signers_key():
-    draft = builder.Draft()
-    copy = kept(conflict(draft.content("source")))
-    draft.policy.trust["identities"].remove(draft.policy.identity("governance"))
-    assert builder.codes(draft, conflict(draft.content("source"))) == set()
-    assert builder.codes(draft, copy) == {Code.IN_CONFLICT}
-
-
-@pytest.mark.parametrize(("signer", "code"), [("stranger", Code.SIGNER_UNTRUSTED), ("trainer", Code.SIGNER_LACKS_ROLE)])
-def test_a_judgement_says_why_it_does_not_count(signer, code):
-    body = claims.Rejection(NOW, "no")
-    assert [finding.code for finding in outcome(judgement(signer, sha("x"), body)).findings] == [code]
-    assert outcome(judgement("ana", sha("x"), body)).signer == "ana"
-
-
-def test_a_retired_approvers_claims_stand_only_if_the_cluster_saw_them_in_time():
-    draft = builder.Draft()
-    draft.approval["issued_at"] = NOW - 100 * DAY
-    draft.policy.identity("ana")["grants"][0]["notAfter"] = (NOW - DAY).isoformat()
-
-    def seen(when):
-        sightings = {claims.Claim(draft.claims["approval:ana"]).id: when.isoformat()}
-        return builder.resource("Retention", "sightings", {"sightings": sightings}, "modelseal")
-
-    backdated = {Code.SIGNER_LACKS_ROLE, Code.APPROVAL_MISSING}
-    assert builder.codes(draft, seen(NOW - 2 * DAY)) == set()
-    assert builder.codes(draft, seen(NOW - DAY)) == backdated
-    assert builder.codes(draft) == backdated

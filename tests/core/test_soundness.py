@@ -8,7 +8,7 @@ from modelseal.core.binding import compose, config, pincheck, serving, soundness
 from modelseal.core.codes import Code
 from tests import builder
 from tests.builder import sha
-from tests.core.pods import CLAIM, SECRET, TOOL, Pod, bare, draft, edited, refused, without_files
+from tests.core.pods import CLAIM, SECRET, TOOL, Pod, admit, bare, draft, edited, refused, without_files
 
 
 def direct(release):
@@ -81,7 +81,9 @@ UNSOUND = {
 def test_a_bundle_must_pin_all_that_it_reads(edit, code):
     release = draft()
     edit(release)
-    assert builder.codes(release) == {code}
+    found = builder.standing(release).findings
+    assert {finding.code for finding in found} == {code}
+    assert all((finding.subject == "serving") == (code is Code.SERVING_UNBINDABLE) for finding in found)
 
 
 @pytest.mark.parametrize("spec", [{}, {"spec": {"containers": [{"name": "s", "future": 1}]}}, {"spec": 3}])
@@ -93,7 +95,7 @@ def test_no_pod_binds_to_an_unreadable_serving_spec(spec):
     broken = draft()
     broken.bundle_text = text
     pod["metadata"]["annotations"][base.BUNDLE_ANNOTATION] = broken.digest
-    assert Code.SERVING_UNBINDABLE in refused(broken, pod)
+    assert (Code.SERVING_UNBINDABLE, "serving") in {(f.code, f.subject) for f in admit(broken, pod).findings}
 
 
 def test_a_direct_mount_a_checked_subfolder_and_freed_secrets_are_sound():

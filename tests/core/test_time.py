@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from modelseal.core import claims, clock
+from modelseal.core import claims, clock, findings
 from modelseal.core.codes import Code
 from tests import builder
 from tests.builder import DAY, NOW, USE, judgement, sha
@@ -125,3 +125,10 @@ def test_a_verdict_is_reused_only_between_the_instants_that_it_looked_at():
     memo = judge.memo("prod", draft.digest, NOW)
     assert judge.memo("prod", draft.digest, NOW) is judge.recall("prod", draft.digest, NOW + DAY) is memo
     assert judge.recall("prod", draft.digest, NOW - DAY) is judge.recall("prod", draft.digest, NOW + 90 * DAY) is None
+
+
+def test_an_early_approval_says_when_it_starts():
+    draft = builder.Draft()
+    draft.approval["not_before"] = NOW + DAY
+    (finding,) = builder.standing(draft).findings
+    assert finding.message == f"ana's approval starts {findings.when(NOW + DAY)}"

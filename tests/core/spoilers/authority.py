@@ -4,7 +4,7 @@ from modelseal.core import claims
 from modelseal.core.codes import Code
 from tests import builder
 from tests.builder import DAY, NOW, sha
-from tests.core.spoilers.tools import reapprove, spoils, twin
+from tests.core.spoilers.tools import permit, reapprove, spoils, twin
 
 
 @spoils(Code.SIGNER_LACKS_ROLE, Code.APPROVAL_MISSING)
@@ -163,3 +163,29 @@ def an_approval_that_names_no_evidence(draft):
 @spoils(Code.APPROVAL_MISSING)
 def no_approval_of_an_evaluation_with_exclusions(draft):
     draft.approvers, draft.evaluation["exclusions"] = [], ("scans",)
+
+
+@spoils(Code.USE_DENIED, Code.ROLLBACK_FAILS)
+def a_denial_of_the_base_weights(draft):
+    return [builder.judgement("data-office", draft.content("weights"), claims.DataUse(NOW, "denied", (builder.USE,)))]
+
+
+@spoils(Code.USE_DENIED)
+def denied_data_that_is_recorded_as_config(draft):
+    draft.nodes["source"].kind = "config"
+    del draft.permissions["source"]
+    return a_denial_that_names_the_record(draft)
+
+
+@spoils(Code.DECISION_REOPENED)
+def a_decision_on_the_right_licence_that_has_lapsed(draft):
+    draft.permissions["source"]["licence"] = "MIT"
+    draft.extra_claims.append(permit(draft.content("source"), not_after=NOW))
+
+
+@spoils(Code.DECISION_REOPENED)
+def a_decision_on_the_right_licence_that_is_superseded(draft):
+    draft.permissions["source"]["licence"] = "MIT"
+    right = permit(draft.content("source"))
+    draft.extra_claims.append(right)
+    return [builder.judgement("data-office", claims.Claim(right).digest, claims.Supersession(NOW, "a mistake"))]

@@ -1,0 +1,111 @@
+"""Whose judgements count, from when, and for how long."""
+
+import json
+
+import pytest
+
+from modelseal import errors
+from modelseal.core import claims
+from modelseal.core.codes import Code
+from tests import builder
+from tests.builder import DAY, NOW, judgement, sha
+from tests.core import spoilers
+from tests.core.filings import conflict, digest_of, kept, outcome, supersede
+
+
+def test_a_tombstone_is_noted_and_a_legal_hold_prevents_it():
+    draft = builder.Draft()
+    source = draft.content("source")
+    tombstone = judgement("governance", source, claims.Tombstone(NOW, "all rows", "the DPO", ("training",)))
+    hold = judgement("governance", source, claims.Hold(NOW, "litigation"))
+    ruling = builder.standing(draft, tombstone).ruling.verdict
+    assert (ruling.findings, [notice.code for notice in ruling.notices]) == ((), [Code.ERASED])
+    assert "all rows was erased on the authority of the DPO; training can no longer" in ruling.notices[0].message
+    assert [finding.code for finding in outcome(tombstone, hold).findings] == [Code.LEGAL_HOLD]
+    assert builder.standing(draft, tombstone, hold).ruling.verdict.notices == ()
+    assert outcome(tombstone, hold, supersede("governance", digest_of(hold))).findings == ()
+    assert outcome(tombstone, hold, kept(tombstone)).findings == ()
+
+
+def test_a_kept_judgement_outlives_its_object_and_its_signers_key():
+    draft = builder.Draft()
+    copy = kept(conflict(draft.content("source")))
+    draft.policy.trust["identities"].remove(draft.policy.identity("governance"))
+    assert builder.codes(draft, conflict(draft.content("source"))) == set()
+    assert builder.codes(draft, copy) == {Code.IN_CONFLICT}
+
+
+@pytest.mark.parametrize(("signer", "code"), [("stranger", Code.SIGNER_UNTRUSTED), ("trainer", Code.SIGNER_LACKS_ROLE)])
+def test_a_judgement_says_why_it_does_not_count(signer, code):
+    body = claims.Rejection(NOW, "no")
+    assert [finding.code for finding in outcome(judgement(signer, sha("x"), body)).findings] == [code]
+    assert outcome(judgement("ana", sha("x"), body)).signer == "ana"
+
+
+def test_a_retired_approvers_claims_stand_only_if_the_cluster_saw_them_in_time():
+    draft = builder.Draft()
+    draft.approval["issued_at"] = NOW - 100 * DAY
+    draft.policy.identity("ana")["grants"][0]["notAfter"] = (NOW - DAY).isoformat()
+
+    def seen(when):
+        sightings = {claims.Claim(draft.claims["approval:ana"]).id: when.isoformat()}
+        return builder.resource("Retention", "sightings", {"sightings": sightings}, "modelseal")
+
+    backdated = {Code.SIGNER_LACKS_ROLE, Code.APPROVAL_MISSING}
+    assert builder.codes(draft, seen(NOW - 2 * DAY)) == set()
+    assert builder.codes(draft, seen(NOW - DAY)) == backdated
+    assert builder.codes(draft) == backdated
+
+
+def test_a_kept_judgement_outlives_its_signers_grant():
+    draft = builder.Draft()
+    dispute = conflict(draft.content("source"))
+    draft.policy.identity("governance")["grants"][0]["notAfter"] = (NOW + DAY).isoformat()
+    assert builder.codes(draft, dispute, at=NOW + DAY) == set()
+    assert builder.codes(draft, dispute, kept(dispute), at=NOW + DAY) == {Code.IN_CONFLICT}
+
+
+@pytest.mark.parametrize(("days", "prevented"), [(-1, True), (0, True), (1, False)])
+def test_a_hold_prevents_only_an_erasure_that_did_not_come_before_it(days, prevented):
+    tombstone = judgement("governance", sha("x"), claims.Tombstone(NOW, "all rows", "the DPO", ("training",)))
+    hold = kept(judgement("governance", sha("x"), claims.Hold(NOW, "litigation")))
+    hold["spec"]["judgement"]["seenAt"] = (NOW + days * DAY).isoformat()
+    assert bool(outcome(tombstone, kept(tombstone), hold).findings) == prevented
+
+
+def test_a_supersession_takes_a_role_that_is_held_now():
+    draft = builder.Draft()
+    draft.policy.identity("on-call")["grants"].append({"role": "governance", "notAfter": NOW.isoformat()})
+    assert builder.codes(draft, supersede("on-call", draft.content("source"))) == set()
+
+
+def test_only_governance_supersedes_a_record_that_is_not_data():
+    draft = builder.Draft()
+    assert builder.codes(draft, supersede("data-office", draft.content("code"))) == set()
+
+
+def test_a_judgement_of_an_unknown_type_changes_nothing():
+    draft = builder.Draft()
+    unknown = builder.resource("Judgement", "scan", {"claim": spoilers.unknown_claim("governance", draft.digest)})
+    assert builder.codes(draft, unknown) == set()
+
+
+def test_a_judgement_may_name_several_subjects_and_each_keeps_its_others():
+    draft = builder.Draft()
+    source, shared = draft.content("source"), draft.content("shared")
+    disputes = [conflict(source), conflict([source, shared]), conflict([shared, sha("unrelated")])]
+    assert len(builder.standing(draft, *disputes).findings) == 4
+
+
+def test_a_signature_counts_whichever_key_its_hint_names():
+    draft = builder.Draft()
+    bundle = json.loads(draft.claims["approval:ana"])
+    draft.claims["approval:ana"] = json.dumps(bundle["dsseEnvelope"])
+    assert builder.standing(draft).ruling.verdict.approvers == ("ana",)
+
+
+def test_an_unreadable_key_is_refused_with_its_identity():
+    policy = builder.Policy()
+    policy.identity("ben")["keys"] = ["-----BEGIN PUBLIC KEY-----\nAAAA\n-----END PUBLIC KEY-----\n"]
+    with pytest.raises(errors.InputError, match="a key of ben"):
+        builder.judge(*policy.manifests())
