@@ -85,7 +85,7 @@ class _Mirror(mirror.Mirror):
 class State:
     """Holds our own kinds and Namespaces and, from opted-in namespaces only, pods and workloads.
 
-    Objects are shared: read them, and never change them. Their managedFields hold only the managers' names.
+    Objects are shared: read them, and never change them. Their managedFields, if any, say only who and when.
     """
 
     def __init__(self, cluster: Client, home: str, custom: Sequence[workloads.CustomKind] = ()) -> None:
@@ -96,6 +96,8 @@ class State:
         self.paths = workloads.paths_with(custom)
         self.synced = asyncio.Event()
         """Set once every kind has been listed. Until then, an absence means nothing."""
+        self.watched_until: datetime | None = None
+        """When the last holder of the Lease last renewed it. Nobody watched from then until now."""
         self.objects: dict[str, dict[str, dict[str, Object]]] = {}
         """By kind, namespace ("" if it has none) and name."""
         built_in = [resources.known(f"{group}/v1".lstrip("/"), kind) for group, kind in workloads.TEMPLATE_PATHS]
@@ -234,7 +236,10 @@ def _version(item: Object) -> int:
 def _slim(item: Object) -> None:
     metadata = item["metadata"]
     metadata.get("annotations", {}).pop(LAST_APPLIED, None)
-    metadata["managedFields"] = [{"manager": entry.get("manager", "")} for entry in metadata.get("managedFields", ())]
+    for entry in metadata.get("managedFields", ()):
+        entry.pop("fieldsV1", None)
+    if item["kind"] in ("Pod", "ModelRelease", "LineagePack", "Retention"):
+        metadata.pop("managedFields", None)
     if item["kind"] == "ConfigMap":
         item.pop("data", None)
         item.pop("binaryData", None)

@@ -1,0 +1,143 @@
+"""Writing the prior template into a workload that git owns, so that git's next apply leaves nothing of it.
+
+An apply removes only the fields that it believes to be its own. So the restored template is entered in
+kubectl's last-applied annotation, and its fields are handed to the manager that owned the bundle annotation.
+"""
+
+import copy
+import json
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from modelseal.api import base
+from modelseal.core import restore, workloads
+from modelseal.kube import client
+from modelseal_operator import state
+
+Object = client.Object
+Chooser = Callable[[int, Object], Object | None]
+"""From a template's index and its present content, the one to put in its place, if any."""
+
+# The API server credits a write to its own manager, whose name therefore carries the heir through a crash.
+_FOR = f"{client.FIELD_MANAGER}-for:"
+_MANAGER_CHARS = 128
+
+
+def restored(live: Object, paths: workloads.Paths, choose: Chooser) -> Object:
+    """The workload with its templates replaced, and nothing left that would hold the change back."""
+    result = copy.deepcopy(live)
+    annotations = result["metadata"].get("annotations", {})
+    applied = _parsed(annotations.get(state.LAST_APPLIED))
+    selector = result["spec"].get("selector") or {}
+    labels = selector if result["kind"] == "ReplicationController" else selector.get("matchLabels", {})
+    present = [path for path in paths[workloads.group_kind(live)] if isinstance(_at(result, path), dict)]
+    for index, path in enumerate(present):
+        if (template := choose(index, _at(result, path))) is None:
+            continue
+        # The selector cannot change, and the template may have served an earlier workload of this name.
+        template.setdefault("metadata", {}).setdefault("labels", {}).update(labels if len(present) == 1 else {})
+        for target in (result, applied):
+            if isinstance(parent := _at(target, path[:-1]), dict):
+                parent[path[-1]] = template
+    if applied is not None:
+        annotations[state.LAST_APPLIED] = json.dumps(applied, separators=(",", ":"), sort_keys=True) + "\n"
+    if workloads.group_kind(live) == ("apps", "Deployment"):
+        result["spec"].pop("paused", None)
+    strategy = result["spec"].get("updateStrategy", {})
+    if workloads.group_kind(live) == ("apps", "StatefulSet") and strategy.get("type") == "RollingUpdate":
+        # Below a partition, or with none, a deleted pod would be made again from the withdrawn revision.
+        strategy.setdefault("rollingUpdate", {})["partition"] = 0
+    return result
+
+
+def manager_for(live: Object, paths: workloads.Paths) -> str:
+    """The name to write under. It names the heir: whoever set the bundle, an applier before an updater."""
+    places = [(*path, "metadata", "annotations", base.BUNDLE_ANNOTATION) for path in paths[workloads.group_kind(live)]]
+    owners = [
+        entry
+        for entry in live["metadata"].get("managedFields", ())
+        if any(_at(entry.get("fieldsV1"), [f"f:{step}" for step in place]) is not None for place in places)
+    ]
+    heir = max(owners, key=lambda entry: (entry["operation"] == "Apply", entry.get("time", "")), default=None)
+    if heir is None:
+        return client.FIELD_MANAGER
+    name: str = heir["manager"]
+    return name if name.startswith(_FOR) else f"{_FOR}{heir['operation']}:{name}"[:_MANAGER_CHARS]
+
+
+def owes(item: Object) -> bool:
+    """Whether fields of a rollback have yet to be handed over."""
+    return any(entry.get("manager", "").startswith(_FOR) for entry in item["metadata"].get("managedFields", ()))
+
+
+def handed_over(entries: Sequence[Object]) -> list[Object]:
+    result = [copy.deepcopy(entry) for entry in entries if not entry["manager"].startswith(_FOR)]
+    for ours in (entry for entry in entries if entry["manager"].startswith(_FOR)):
+        operation, _, name = ours["manager"].removeprefix(_FOR).partition(":")
+        same = (e for e in result if (e["manager"], e["operation"], e.get("subresource")) == (name, operation, None))
+        if heir := next(same, None):
+            heir["fieldsV1"] = _union(heir["fieldsV1"], ours["fieldsV1"])
+        else:
+            result.append(ours | {"manager": name, "operation": operation})
+    return result
+
+
+async def rewrite(known: state.State, workload: Object, choose: Chooser) -> Object | None:
+    """One write, which fails if the workload changes meanwhile. None if there was nothing to change."""
+    resource, metadata = known.resource(workload), workload["metadata"]
+    live = await known.client.get(resource, metadata["name"], metadata["namespace"])
+    if live is None or restore.unwritable(live):
+        return None
+    wanted = restored(live, known.paths, choose)
+    if list(workloads.templates(wanted, known.paths)) == list(workloads.templates(live, known.paths)):
+        return None
+    values = {"/spec": wanted["spec"], "/metadata/annotations": wanted["metadata"].get("annotations", {})}
+    return await _patch(known, live, values, manager_for(live, known.paths))
+
+
+async def hand_over(known: state.State, workload: Object) -> None:
+    metadata = workload["metadata"]
+    while (live := await known.client.get(known.resource(workload), metadata["name"], metadata["namespace"])) and owes(
+        live
+    ):
+        try:
+            await _patch(known, live, {"/metadata/managedFields": handed_over(live["metadata"]["managedFields"])})
+        except client.ApiError as error:
+            # Its controller is busy writing its status.
+            if error.status == 409:
+                continue
+            raise
+        return
+
+
+async def _patch(
+    known: state.State, live: Object, values: Mapping[str, Any], manager: str = client.FIELD_MANAGER
+) -> Object:
+    metadata = live["metadata"]
+    values = {"/metadata/resourceVersion": metadata["resourceVersion"], **values}
+    patch = [{"op": "add", "path": path, "value": value} for path, value in values.items()]
+    place = (known.resource(live), metadata["name"], metadata["namespace"])
+    return known.wrote(await known.client.patch(*place, patch, manager=manager))
+
+
+def _parsed(text: str | None) -> Any:
+    try:
+        return json.loads(text) if text else None
+    except ValueError:
+        return None
+
+
+def _at(node: Any, path: Sequence[str]) -> Any:
+    for step in path:
+        node = node.get(step) if isinstance(node, dict) else None
+    return node
+
+
+def _union(one: Object, other: Object) -> Object:
+    """Of two field sets. An empty node is a member; a node with children is one only if it has "."."""
+    merged = one | other
+    for key in one.keys() & other.keys():
+        merged[key] = _union(one[key], other[key])
+        if merged[key] and not (one[key] and other[key]):
+            merged[key]["."] = {}
+    return merged
