@@ -151,12 +151,13 @@ async def tidy(look: visit.Visit, workloads: Collection[survey.Workload]) -> Non
                 reason = Reason.ROLLBACK_REFUSED
                 message = f"{kind}/{name} is not the topmost owner of a workload, in a namespace with a contract"
             await _write(look, item, reason, message, None, _time(item, "startedAt") or look.at)
-        elif not is_open(item) and look.is_due((_time(item, "finishedAt") or look.at) + KEPT_FOR):
-            if not (workload and kind == "ModelEndpoint" and item in holds(look, workload)):
+        elif not is_open(item):
+            holding = workload and kind == "ModelEndpoint" and item in holds(look, workload)
+            if not holding and look.is_due((_time(item, "finishedAt") or look.at) + KEPT_FOR):
                 await look.known.client.delete(state.ROLLBACKS, item["metadata"]["name"], look.namespace)
-    if not any(map(is_open, look.known.within("ModelRollback", look.namespace).values())):
-        if not any(use.leaving for use in look.uses.values()):
-            look.tools.first_seen.pop(look.namespace, None)
+    unfinished = any(map(is_open, look.known.within("ModelRollback", look.namespace).values()))
+    if not unfinished and not any(use.leaving for use in look.uses.values()):
+        look.tools.first_seen.pop(look.namespace, None)
 
 
 def _time(item: client.Object, field: str) -> datetime | None:

@@ -222,11 +222,10 @@ class State:
             except errors.InputError as error:
                 _log.warning("%s", error)
         self.publish(Change(key, old, item))
-        if key.kind == "Namespace" and self._mirrors[resources.NAMESPACES].synced:
-            if opted_in != (key.name in self.world.labels):
-                for resource in self._scoped:
-                    for held in self._mirrors[resource].held(key.name):
-                        self._watched(held)
+        if key.kind == "Namespace" and opted_in != (key.name in self.world.labels):
+            for resource in self._scoped:
+                for held in self._mirrors[resource].held(key.name):
+                    self._watched(held)
 
 
 def _version(item: Object) -> int:
