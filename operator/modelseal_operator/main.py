@@ -9,6 +9,7 @@ import socket
 import sys
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import timedelta
+from typing import Any, cast
 
 import kopf
 import prometheus_client
@@ -106,6 +107,8 @@ async def _lead(settings: Settings, known: state.State, lock: lease.Lease, stop:
             registry=handlers.registry(running),
             settings=handlers.settings(),
             standalone=True,
+            # kopf would look up the user's name, and the image's user has none.
+            identity=cast(Any, settings.identity),
             clusterwide=True,
             stop_flag=stop,
         )
