@@ -1,0 +1,6 @@
+apiVersion: modelseal.dev/v1alpha1
+kind: Judgement
+metadata:
+  name: data-use
+spec:
+  claim: '{"dsseEnvelope":{"payload":"eyJfdHlwZSI6Imh0dHBzOi8vaW4tdG90by5pby9TdGF0ZW1lbnQvdjEiLCJwcmVkaWNhdGUiOnsiYmFzaXMiOiJjb25zZW50IiwiZGVjaXNpb24iOiJkZW5pZWQiLCJpc3N1ZWRBdCI6IjIwMjctMDEtMDFUMTU6MjU6MDlaIiwibGljZW5jZSI6IkNDLUJZLTQuMCIsIm5vdEFmdGVyIjoiMjAyNy0wMi0wMVQxNToyNTowOVoiLCJub3RCZWZvcmUiOiIyMDI3LTAxLTAxVDE1OjI1OjA5WiIsInVzZXMiOlsidHJpYWdlIl19LCJwcmVkaWNhdGVUeXBlIjoiaHR0cHM6Ly9tb2RlbHNlYWwuZGV2L2NsYWltcy9kYXRhLXVzZS92MSIsInN1YmplY3QiOlt7ImRpZ2VzdCI6eyJzaGEyNTYiOiIyYTBkMTVlMzdlOGIxOWMwZTI3Yzc1M2Q0MTdiNjRjMjk3OTIyZDQ2ZDY5NzQzZWE2NDQ3M2RlM2U3ZThjNmI5In0sIm5hbWUiOiJzdWJqZWN0In1dfQ==","payloadType":"application/vnd.in-toto+json","signatures":[{"sig":"MEQCIDz/SQaZrf+cDGjWd7atC9ghQseq6vuToIc7HgQB3KY8AiBO6YzbWwNO0eGSViGfqehogFuE+IscibmNi8dJh2NsoQ=="}]},"mediaType":"application/vnd.dev.sigstore.bundle.v0.3+json","verificationMaterial":{"publicKey":{"hint":"lTpBx/4Sk89urwqI1YoxvR5DKtLzhihjyDiAXj/wqX4="}}}'

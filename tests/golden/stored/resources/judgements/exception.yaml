@@ -1,0 +1,6 @@
+apiVersion: modelseal.dev/v1alpha1
+kind: Judgement
+metadata:
+  name: exception
+spec:
+  claim: '{"dsseEnvelope":{"payload":"eyJfdHlwZSI6Imh0dHBzOi8vaW4tdG90by5pby9TdGF0ZW1lbnQvdjEiLCJwcmVkaWNhdGUiOnsiY29kZSI6IlBlcm1pc3Npb25FeHBpcmVkIiwiY29udHJvbHMiOlsicmV2aWV3Il0sImZpbmRpbmdTdWJqZWN0Ijoic2hhMjU2OjM1NjY1MTQzOTdkNGVmNDM0Mjk0YjhkYmNjNzJjNmJjMDI3NDJhZjlhZDhmMTYzNjI0ZTIxYmQ4Mzk0MTNhYWEiLCJpc3N1ZWRBdCI6IjIwMjctMDEtMDFUMTU6MjU6MDlaIiwibmFtZXNwYWNlcyI6WyJwcm9kIl0sIm5vdEFmdGVyIjoiMjAyNy0wMi0wMVQxNToyNTowOVoiLCJyZWFzb24iOiJyZW5ld2luZyJ9LCJwcmVkaWNhdGVUeXBlIjoiaHR0cHM6Ly9tb2RlbHNlYWwuZGV2L2NsYWltcy9leGNlcHRpb24vdjEiLCJzdWJqZWN0IjpbeyJkaWdlc3QiOnsic2hhMjU2IjoiMDMwMGNlM2FlZjdjY2JkZjA4ZjUwZDNlYWVhYWQ0YjBlNGQ1OTgzN2Q4M2I4ZDExNmRmNDJlNWMzNmIwOGVhYyJ9LCJuYW1lIjoic3ViamVjdCJ9XX0=","payloadType":"application/vnd.in-toto+json","signatures":[{"sig":"MEQCIF2+UtalRvr/FJnMiRWmoziiJJrRc48DDuuglELsqOqvAiAXYxx61jdTzYKAUUEvRhhP9+vBzAae1iTb9WHj9VZvbQ=="}]},"mediaType":"application/vnd.dev.sigstore.bundle.v0.3+json","verificationMaterial":{"publicKey":{"hint":"JvoEbuT6xIsB82vjGgxV6r5dRgiTlg8za1aLUb8qSf8="}}}'

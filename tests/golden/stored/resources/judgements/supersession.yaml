@@ -1,0 +1,6 @@
+apiVersion: modelseal.dev/v1alpha1
+kind: Judgement
+metadata:
+  name: supersession
+spec:
+  claim: '{"dsseEnvelope":{"payload":"eyJfdHlwZSI6Imh0dHBzOi8vaW4tdG90by5pby9TdGF0ZW1lbnQvdjEiLCJwcmVkaWNhdGUiOnsiYnkiOiJzaGEyNTY6M2RlZjczZjE1YjU2YTQ3YmJhNjc3N2RhMTI5ZGI5ODhkZjMxNmZhMmU4YjEwZmI1YTAwNTQ0MjM0OTU4NWM0MyIsImlzc3VlZEF0IjoiMjAyNy0wMS0wMVQxNToyNTowOVoiLCJyZWFzb24iOiJjb3JyZWN0ZWQifSwicHJlZGljYXRlVHlwZSI6Imh0dHBzOi8vbW9kZWxzZWFsLmRldi9jbGFpbXMvc3VwZXJzZXNzaW9uL3YxIiwic3ViamVjdCI6W3siZGlnZXN0Ijp7InNoYTI1NiI6IjJhMGQxNWUzN2U4YjE5YzBlMjdjNzUzZDQxN2I2NGMyOTc5MjJkNDZkNjk3NDNlYTY0NDczZGUzZTdlOGM2YjkifSwibmFtZSI6InN1YmplY3QifV19","payloadType":"application/vnd.in-toto+json","signatures":[{"sig":"MEYCIQC7pK1LzGsNBmNpHdAL2DFOBhKVmDbAcGL9FsadPzKVIwIhANwQjVvBeiXjhbyhzmsHQbEcBidWp+eQEeAYybGFuiyI"}]},"mediaType":"application/vnd.dev.sigstore.bundle.v0.3+json","verificationMaterial":{"publicKey":{"hint":"vwHH+9dBnXNo1oHkbIC4+tFptTnhJnLAG6dqFveOIiI="}}}'
