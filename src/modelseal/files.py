@@ -34,6 +34,7 @@ _WORDS = {
 }
 _OCTAL = re.compile(r"[-+]?0[0-7]+")
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,19}|0[xX][0-9a-fA-F]+|0[oO][0-7]+|0[bB][01]+)")
+_GO_INTEGERS = range(-(2**63), 2**64)
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 _JSON_START = re.compile(r"\s*[{\[]")
 _JSON_SPACE = re.compile(r"[ \t\r\n]+")
@@ -357,7 +358,7 @@ def _resolve(text: str) -> Any:
     # After a leading dot, Go takes an underscore only between digits.
     digits = re.sub(r"(?<=\d)_(?=\d)", "", text) if text[0] == "." else text.replace("_", "")
     base = 8 if _OCTAL.fullmatch(digits) else 0
-    if (base or _INTEGER.fullmatch(digits)) and -(2**63) <= (integer := int(digits, base)) < 2**64:
+    if (base or _INTEGER.fullmatch(digits)) and (integer := int(digits, base)) in _GO_INTEGERS:
         return integer
     return float(digits) if _FLOAT.fullmatch(digits) and math.isfinite(float(digits)) else text
 
@@ -379,4 +380,13 @@ def _represent_text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
     return dumper.represent_scalar(_TAG + "str", text, '"' if ambiguous else "|" if "\n" in text else None)
 
 
+def _represent_integer(dumper: _Dumper, integer: int) -> yaml.ScalarNode:
+    if integer not in _GO_INTEGERS:
+        raise errors.InputError(
+            f"the number {integer!s:.40} has more than 64 bits, so kubectl would alter it; quote it"
+        )
+    return dumper.represent_int(integer)
+
+
 _Dumper.add_representer(str, _represent_text)
+_Dumper.add_representer(int, _represent_integer)

@@ -146,3 +146,10 @@ def test_a_bomb_is_refused_quickly(bomb):
 def test_nesting_up_to_the_limit_is_read(comment):
     text = "[" * limits.NESTING_DEPTH + "]" * limits.NESTING_DEPTH
     assert read(comment + text) == [json.loads(text)]
+
+
+def test_an_integer_that_would_be_read_back_as_another_is_not_written():
+    largest = [[2**64 - 1, -(2**63)]]
+    assert files.parse_documents(files.dump_yaml(largest), "file") == largest
+    with pytest.raises(errors.InputError, match="64 bits"):
+        files.dump_yaml([2**64 + 1])

@@ -62,7 +62,7 @@ class Run:
 def mutate(data, max_size, seed):
     """libFuzzer's own changes rarely leave JSON intact, so most changes are made to the parsed document."""
     chance = random.Random(seed)
-    if chance.random() < 0.3:
+    if chance.random() < 0.15:
         return atheris.Mutate(data, max_size)
     return mutation.mutate(data, chance)[:max_size]
 
@@ -83,7 +83,7 @@ def main(name, seconds, out, replay):
     for number, seed in enumerate(targets.seeds(target)):
         (corpus / f"seed-{number}").write_bytes(seed)
     bounds = [f"-max_len={_INPUT_BYTES}", f"-timeout={_HANG_SECONDS}", f"-rss_limit_mb={_MEMORY_MB}"]
-    arguments = [sys.argv[0], str(corpus), f"-artifact_prefix={folder}/", "-len_control=0", *bounds]
+    arguments = [sys.argv[0], str(corpus), f"-artifact_prefix={folder}/", "-len_control=0", "-mutate_depth=2", *bounds]
     atheris.Setup(arguments, Run(target, folder, seconds).execute, custom_mutator=mutate)
     atheris.Fuzz()
 
