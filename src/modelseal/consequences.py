@@ -75,4 +75,4 @@ def of_withdrawal(read: snapshot.Snapshot, withdrawal: snapshot.Manifest, at: da
     return effects
 
 
-_REWRITABLE = frozenset({"Deployment", "StatefulSet", "DaemonSet", "CronJob", "ModelEndpoint"})
+_REWRITABLE = frozenset({"Deployment", "StatefulSet", "DaemonSet", "CronJob", "ModelEndpoint", "InferenceService"})

@@ -8,7 +8,7 @@ import msgspec
 
 from modelseal import errors
 from modelseal.api import base, contract
-from modelseal.core import codec, codes, findings, inputs, standing, waivers, world
+from modelseal.core import codec, codes, findings, inputs, kserve, standing, waivers, world
 from modelseal.core.binding import freedom, match, podspec, serving
 
 Code = codes.Code
@@ -118,6 +118,10 @@ class Verifier:
         bundle = pod.metadata.annotations.get(base.BUNDLE_ANNOTATION)
         if bundle is None:
             return self._unbundled(namespace, pod, at, template)
+        if template and (uri := pod.metadata.annotations.get(kserve.SOURCE_ANNOTATION)):
+            pod = podspec.convert(
+                kserve.with_modelcar({"spec": {}} | msgspec.json.decode(msgspec.json.encode(pod)), uri)
+            )
         memo = self.memo(namespace, bundle, at)
         if memo is None:
             return self._unknown(namespace, bundle, pod, at)

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from modelseal.api import base
-from modelseal.core import codec
+from modelseal.core import codec, kserve
 
 Paths = Mapping[tuple[str, str], Sequence[tuple[str, ...]]]
 """By (API group, kind)."""
@@ -21,6 +21,7 @@ TEMPLATE_PATHS: Paths = {
     ("apps", "StatefulSet"): _TEMPLATE,
     ("batch", "CronJob"): [("spec", "jobTemplate", "spec", "template")],
     ("batch", "Job"): _TEMPLATE,
+    kserve.KIND: [kserve.PATH],
 }
 
 
@@ -50,13 +51,28 @@ def group_kind(manifest: Mapping[str, Any]) -> tuple[str, str]:
 
 
 def templates(manifest: Mapping[str, Any], paths: Paths = TEMPLATE_PATHS) -> Iterator[dict[str, Any]]:
-    """The object's own templates, not copies. A Pod is its own template."""
-    for path in paths.get(group_kind(manifest), ()):
-        node: Any = manifest
-        for step in path:
-            node = node.get(step) if isinstance(node, dict) else None
-        if isinstance(node, dict):
-            yield node
+    """The object's own templates, not copies. A Pod is its own, and an InferenceService's is derived from it."""
+    for path in _present(manifest, paths):
+        yield kserve.template(manifest) if group_kind(manifest) == kserve.KIND else _at(manifest, path)
+
+
+def put(manifest: dict[str, Any], index: int, template: Mapping[str, Any], paths: Paths = TEMPLATE_PATHS) -> None:
+    """Replace one of the object's templates, if it has so many."""
+    for path in _present(manifest, paths)[index : index + 1]:
+        node = _at(manifest, path)
+        new = kserve.predictor(node, template) if group_kind(manifest) == kserve.KIND else dict(template)
+        node.clear()
+        node.update(new)
+
+
+def _present(manifest: Mapping[str, Any], paths: Paths) -> list[tuple[str, ...]]:
+    return [path for path in paths.get(group_kind(manifest), ()) if isinstance(_at(manifest, path), dict)]
+
+
+def _at(node: Any, path: Sequence[str]) -> Any:
+    for step in path:
+        node = node.get(step) if isinstance(node, dict) else None
+    return node
 
 
 def bundle_of(template: Mapping[str, Any]) -> str | None:
