@@ -33,7 +33,8 @@ def serving(read: snapshot.Snapshot) -> Iterator[Serving]:
                 yield Serving(key, bundle)
     for endpoint in read.of_kind("ModelEndpoint"):
         key = world.key_of(endpoint)
-        desired = read.world.releases.get(key.namespace, {}).get((endpoint.get("spec") or {}).get("release", ""))
+        name = spec.get("release") if isinstance(spec := endpoint.get("spec"), dict) else None
+        desired = read.world.releases.get(key.namespace, {}).get(str(name))
         served = read.world.names.get(f"{key.namespace}/ModelEndpoint/{key.name}", desired.bundle if desired else "")
         if served:
             yield Serving(key, served)

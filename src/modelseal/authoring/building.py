@@ -68,7 +68,7 @@ def build(path: Path, mirrors: registry.Mirrors, progress: hashing.Progress | No
         held_out=held_out,
         rollback=plan.rollback,
         config=list(frozen.values()),
-        workload=workload.manifest,
+        workload=workload.written(),
         others=workload.others,
     )
     previous = _replace(target, index, [text, *reached.values()])

@@ -89,7 +89,7 @@ def workload(
     """The config, the objects that came with the workload, and last the pinned workload."""
     manifest = _placed(index.workload, namespace, force=True)
     template = next(workloads.templates(manifest))
-    template.update(compose.template(source, template, terms, checker_image))
+    workloads.put(manifest, 0, compose.template(source, template, terms, checker_image))
     frozen = [config.manifest(item, namespace) for item in compose.config_maps(source)]
     return [*frozen, *(companion(other, index, namespace) for other in index.others), manifest]
 

@@ -14,7 +14,7 @@ from modelseal import errors, files
 from modelseal.api import contract
 from modelseal.authoring import downloads, mounts, registry, releasefile
 from modelseal.authoring import workload as workloads
-from modelseal.core import codes, records
+from modelseal.core import codes, kserve, records
 from modelseal.core.binding import serving, soundness
 from modelseal.pins import hub, tree
 
@@ -63,10 +63,12 @@ class Scaffold:
         self._assign(workload, model, Path(path))
         self.notes += [f"{tag} is now {image}." for tag, image in workloads.resolve_images(workload, mirrors).items()]
         self.notes += workload.notes
-        self._texts[WORKLOAD_FILE] = files.dump_yaml([workload.manifest, *workload.others])
+        self._texts[WORKLOAD_FILE] = files.dump_yaml([workload.written(), *workload.others])
         return workload
 
     def _assign(self, workload: workloads.Workload, model: str | None, path: Path) -> None:
+        if any(container["name"] == kserve.MODELCAR for container in workload.containers()):
+            self.in_image = self.in_image or kserve.MODELCAR
         spare = [name for name in mounts.shared(workload) if name not in {*self.volumes, *self.unpinned}]
         if model:
             candidates = spare or [name for name, volume in workload.volumes.items() if "image" in volume]

@@ -9,8 +9,8 @@ import msgspec
 
 from modelseal import errors, files, limits
 from modelseal.api import base, release, validation
-from modelseal.authoring import registry
-from modelseal.core import workloads
+from modelseal.authoring import inference, registry
+from modelseal.core import kserve, workloads
 from modelseal.core.binding import config, pincheck, podspec
 
 Data = dict[str, Any]
@@ -49,6 +49,11 @@ class Workload:
     def preparing(self) -> list[Data]:
         return [container for container in self.containers() if container not in self.running()]
 
+    def written(self) -> Data:
+        """The manifest, with every edit to the template."""
+        workloads.put(self.manifest, 0, dict(self.template))
+        return self.manifest
+
     def error(self, field: str, message: str) -> errors.InputError:
         return errors.InputError(f"{self.origin}: {field}: {message}")
 
@@ -72,9 +77,12 @@ def load(paths: Iterable[files.Path]) -> Workload:
         kinds = ", ".join(f"{m['kind']} {m['metadata']['name']}" for m in [m for _, m in found] or others)
         raise errors.InputError(
             f"{', '.join(map(files.name, paths))}: holds {kinds or 'nothing'}, and a release needs exactly one "
-            "Deployment, StatefulSet, DaemonSet, Job, CronJob or Pod. Put each workload in a file of its own."
+            "Deployment, StatefulSet, DaemonSet, Job, CronJob, Pod or InferenceService. Put each workload in a file of its own."
         )
     origin, manifest = found[0]
+    if workloads.group_kind(manifest) == kserve.KIND:
+        inference.fold(manifest, [each for each in others if workloads.group_kind(each) in inference.RUNTIMES], origin)
+        others = [each for each in others if workloads.group_kind(each) not in inference.RUNTIMES]
     template = next(workloads.templates(manifest), {})
     try:
         typed = podspec.convert(template)
@@ -140,6 +148,8 @@ def images(workload: Workload) -> Iterator[tuple[str, Data, str]]:
 def resolve_images(workload: Workload, mirrors: registry.Mirrors) -> dict[str, str]:
     """Name every image by digest, and return the tags that this replaced."""
     resolved: dict[str, str] = {}
+    if workloads.group_kind(workload.manifest) == kserve.KIND:
+        inference.pin_model(workload.manifest, workload.template, mirrors)
     for name, holder, key in images(workload):
         image = holder.get(key, "")
         try:

@@ -34,7 +34,7 @@ _PREFETCH_SCRIPT = (
 
 
 def template(service: Mapping[str, Any]) -> Data:
-    """The pod, with the model's containers. Parts that are not as KServe's schema has them are left for binding to refuse."""
+    """The pod, with the model's containers. Malformed parts are left for binding to refuse."""
     predictor = podspec.tidy(service["spec"]["predictor"])
     metadata = {
         section: _mapping(service["metadata"].get(section)) | _mapping(predictor.get(section))
@@ -74,7 +74,8 @@ def with_modelcar(pod: Data, uri: str) -> Data:
 
 def predictor(present: Mapping[str, Any], pod: Mapping[str, Any]) -> Data:
     """The predictor of which KServe makes this pod. Scaling and its other own settings stay as they are."""
-    spec, metadata = copy.deepcopy(pod["spec"]), pod.get("metadata", {})
+    spec: Data = copy.deepcopy(pod["spec"])
+    metadata = pod.get("metadata", {})
     if _named(spec, "containers", MODELCAR):
         server = _named(spec, "containers", SERVER)
         for holder, field, name in (
@@ -88,7 +89,9 @@ def predictor(present: Mapping[str, Any], pod: Mapping[str, Any]) -> Data:
         spec.pop("shareProcessNamespace", None)
     for container in spec["containers"]:
         _drop(container, "env", _NAME_VARIABLE)
-    own = {field: value for field, value in present.items() if field not in {*_POD_FIELDS, "labels", "annotations"}}
+    own: Data = {
+        field: value for field, value in present.items() if field not in {*_POD_FIELDS, "labels", "annotations"}
+    }
     return own | spec | {section: metadata[section] for section in ("labels", "annotations") if metadata.get(section)}
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from modelseal.api import base
+from modelseal.api import base, endpoint, validation
 from modelseal.core import codes, findings, judgements, verifier, workloads, world
 from modelseal.core.binding import config
 
@@ -50,7 +50,8 @@ def judge(judged: verifier.Verifier, objects: Iterable[Mapping[str, Any]], at: d
         elif group_kind == (base.GROUP, "ModelRelease"):
             yield _as_rollback(judged, release(judged, key, key.name, at), rollbacks)
         elif group_kind == (base.GROUP, "ModelEndpoint"):
-            yield release(judged, key, str((manifest.get("spec") or {}).get("release")), at)
+            spec = validation.validate(endpoint.EndpointSpec, manifest.get("spec"), f"{key.kind} {key.name}", at="spec")
+            yield release(judged, key, spec.release, at)
         elif key in judged.world.judgements and key.kind == "Judgement":
             yield Result(key, judgements.verify(judged.world, judged.world.judgements[key], at).findings)
         elif group_kind == ("", "ConfigMap") and (found := config.check(manifest)):
