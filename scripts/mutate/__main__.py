@@ -41,7 +41,9 @@ def _copy_of_the_tree() -> Iterator[None]:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for part in ("src", "tests/core"):
             shutil.copytree(ROOT / part, part)
-        shutil.copy(ROOT / "tests/builder.py", "tests")
+        for helper in map(pathlib.Path, ("tests/builder.py", "tests/signing/authority.py")):
+            helper.parent.mkdir(exist_ok=True)
+            shutil.copy(ROOT / helper, helper)
         sys.path[:] = [folder, f"{folder}/src", *(entry for entry in sys.path if entry != str(ROOT))]
         yield
 

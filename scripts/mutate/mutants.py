@@ -2,6 +2,7 @@
 
 import collections
 import dataclasses
+import itertools
 from collections.abc import Iterator, Sequence
 
 import libcst as cst
@@ -13,6 +14,7 @@ _WORDING_NAMES = {"advice", "bounds", "cites", "dated", "excluded", "how", "mess
 _FINDING_CALLS = {"Finding", "finding", "report", "unreadable"}
 # Changing a string's case tells no more than changing its ends does.
 _OPERATORS = [row for row in mutators.mutation_operators if row[1] not in ("string.lower", "string.upper")]
+_LONG, _CONTEXT = 120, 30
 _BLANK = cst.Module([])
 
 
@@ -131,4 +133,15 @@ def _only_rewords(call: cst.CSTNode, changed: cst.CSTNode) -> bool:
 
 
 def _difference(old: str, new: str) -> str:
-    return f"`{' '.join(old.split())}` -> `{' '.join(new.split())}`"
+    """Long code is cut to the part that changes."""
+    old, new = " ".join(old.split()), " ".join(new.split())
+    if len(old) > _LONG:
+        head = max(_shared(old, new) - _CONTEXT, 0)
+        tail = max(_shared(old[head:][::-1], new[head:][::-1]) - _CONTEXT, 0)
+        old, new = (text[head : len(text) - tail][:_LONG] for text in (old, new))
+    return f"`{old}` -> `{new}`"
+
+
+def _shared(first: str, second: str) -> int:
+    """The length of their common start."""
+    return len(list(itertools.takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))))

@@ -16,7 +16,7 @@ import pytest
 
 from scripts.mutate import mutants, patching
 
-_CPU_SECONDS_PER_TEST = 3
+_CPU_SECONDS_PER_TEST = 5
 _MEMORY_BYTES = 4 << 30
 _IMPORT = "import"
 

@@ -112,3 +112,11 @@ def test_a_withdrawn_input_is_reported_once_and_by_how_it_was_used():
     for node, code in [("raw", Code.EVIDENCE_WITHDRAWN), ("source", Code.WITHDRAWN)]:
         (finding,) = builder.standing(draft, builder.withdrawal(draft.content(node))).findings
         assert (finding.code, finding.path[-1]) == (code, draft.nodes[node].name)
+
+
+def test_an_image_may_be_a_transformations_output_and_an_output_may_have_other_edges():
+    draft = builder.Draft()
+    draft.nodes["bake"] = Node("transformation", "bake", ("used-code", "code"))
+    draft.nodes["image"].edges += [("produced-by", "bake"), ("derived-from", "weights")]
+    assert [each.transformation.name for each in builds.outputs(draft.closure.lineage)].count("encoder") == 0
+    assert builder.codes(draft) == set()

@@ -2,9 +2,9 @@
 
 import pytest
 
-from modelseal import errors
-from modelseal.api import base
-from modelseal.core import claims, coverage, obligations, publication
+from modelseal import errors, limits
+from modelseal.api import base, contract
+from modelseal.core import claims, codec, coverage, obligations, publication, records, rubrics
 from modelseal.core.codes import Code
 from tests import builder
 from tests.builder import DAY, NOW, USE, Node, judgement, sha, withdrawal
@@ -260,3 +260,65 @@ def test_rules_and_selection_history_bear_on_promotions_and_not_on_restarts():
     replaced = judgement("trainer", claims.Claim(draft.extra_claims[0]).digest, claims.Supersession(NOW, "wrong"))
     assert builder.codes(draft, replaced, *erase(draft)) == {Code.RULE_FAILED, Code.SELECTION_MISSING}
     assert builder.codes(draft, replaced, *erase(draft), draft.retention()) == set()
+
+
+def test_a_rubrics_record_holds_every_threshold_in_whatever_order_they_are_listed():
+    thresholds = [{"metric": "f1", "min": 0.8}, {"metric": "f1", "cohort": "en", "max": 0.9}]
+    (text,) = {
+        rubrics.record(contract.Rubric.model_validate({"thresholds": t})) for t in (thresholds, thresholds[::-1])
+    }
+    assert records.parse(text.encode()).parameters == {
+        "thresholds": [
+            {"metric": "f1", "cohort": "en", "min": None, "max": 0.9},
+            {"metric": "f1", "cohort": None, "min": 0.8, "max": None},
+        ]
+    }
+
+
+def test_a_metric_may_have_only_a_ceiling_and_lie_on_it():
+    draft = builder.Draft(policy=builder.Policy(evaluations=[{"thresholds": [{"metric": "f1", "max": 0.91}]}]))
+    assert builder.codes(draft) == set()
+
+
+def test_a_training_pods_inputs_are_bounded_and_must_be_readable_and_whole(monkeypatch):
+    draft = builder.Draft()
+    permitted = [draft.content(node) for node in ("shared", "source", "held-out")]
+    monkeypatch.setattr(limits, "INPUTS_PER_POD", 2)
+    assert run_job(draft, permitted[:1]) == run_job(draft, permitted[:2]) == set()
+    assert run_job(draft, permitted) == {Code.INPUTS_NOT_NAMED}
+    cut = records.write(records.new("weights", "cut", edges=(records.Edge(sha("nowhere"), "derived-from"),)))
+    pack = builder.resource("LineagePack", "odd", {"records": ["[", cut]}, "prod")
+    assert run_job(draft, [sha("[")], pack) == {Code.RECORD_MALFORMED}
+    assert run_job(draft, [sha(cut)], pack) == {Code.RECORD_MISSING}
+    pack["metadata"]["namespace"] = "elsewhere"
+    assert run_job(draft, [sha(cut)], pack) == {Code.PERMISSION_MISSING}
+
+
+def test_a_training_pod_needs_permissions_even_where_releases_do_not():
+    draft = builder.Draft(policy=builder.Policy(requirePermissions=False))
+    draft.permissions["source"]["licence"] = "MIT"
+    assert run_job(draft, [sha("fresh data")]) == {Code.PERMISSION_MISSING}
+    assert run_job(draft, [draft.content("source")]) == {Code.DECISION_REOPENED}
+
+
+def test_a_training_pod_is_judged_by_the_releases_that_are_there_now():
+    draft = builder.Draft(policy=builder.Policy(exemptions=[TRAINER | {"requireInputs": True}]))
+    pod = {"spec": {"containers": [TRAINER]}}
+    judge = builder.judge(*draft.policy.manifests())
+    assert [finding.code for finding in judge.admit_manifest("prod", pod, NOW).findings] == [Code.INPUTS_NOT_NAMED]
+    pod["metadata"] = {"annotations": {base.INPUTS_ANNOTATION: draft.content("source")}}
+    assert not judge.admit_manifest("prod", pod, NOW).admitted
+    judge.world.put(draft.release())
+    assert judge.admit_manifest("prod", pod, NOW).admitted
+
+
+def test_the_component_set_is_written_as_noema_manifests_write_it():
+    draft = builder.Draft()
+    draft.nodes["weights"].fields["parameters"] = {"format": "onnx"}
+    named = {"calibration": "calibration-r7", "weights": "encoder", "adapter": "head-r7", "tokenizer": "tokenizer-r7"}
+    components = [
+        {"id": name, "role": role, "format": "onnx" if role == "weights" else role, "sha256": sha(name)[7:]}
+        for role, name in named.items()
+    ]
+    document = {"schema_version": 1, "kind": "noema.trained_artifact_runtime_components", "components": components}
+    assert publication.component_set(draft.closure) == codec.digest(codec.canonical(document))

@@ -7,10 +7,12 @@ import pytest
 from modelseal import errors
 from modelseal.core import claims
 from modelseal.core.codes import Code
+from modelseal.core.signing import envelopes
 from tests import builder
-from tests.builder import DAY, NOW, judgement, sha
+from tests.builder import DAY, NOW, judgement, sha, withdrawal
 from tests.core import spoilers
 from tests.core.filings import conflict, digest_of, kept, outcome, supersede
+from tests.signing import authority
 
 
 def test_a_tombstone_is_noted_and_a_legal_hold_prevents_it():
@@ -108,4 +110,32 @@ def test_an_unreadable_key_is_refused_with_its_identity():
     policy = builder.Policy()
     policy.identity("ben")["keys"] = ["-----BEGIN PUBLIC KEY-----\nAAAA\n-----END PUBLIC KEY-----\n"]
     with pytest.raises(errors.InputError, match="a key of ben"):
+        builder.judge(*policy.manifests())
+
+
+def test_a_keyless_identity_counts_by_its_issuer_and_subject_under_the_trusted_root():
+    sigstore, draft = authority.Authority(), builder.Draft()
+    account = {"issuer": "https://issuer.invalid", "subject": "ana@example.com"}
+    payload = envelopes.parse(draft.claims["approval:ana"]).payload
+    draft.claims["approval:ana"] = sigstore.sign(payload, account["issuer"], account["subject"])
+    assert Code.SIGNER_UNTRUSTED in builder.codes(draft)
+    draft.policy.trust["trustedRoot"] = sigstore.trusted_root()
+    draft.policy.identity("trainer")["keyless"] = [account | {"subject": "ci@example.com"}]
+    draft.policy.identity("ana")["keyless"] = [account]
+    judge = builder.judge(*draft.policy.manifests(), draft.release())
+    assert judge.standing("prod", draft.digest, NOW).ruling.verdict.approvers == ("ana",)
+    ring = judge.world.trust["standard"]
+    ana, ben = (ring.excerpt(ring.signers[builder.key(name).public.fingerprint]) for name in ("ana", "ben"))
+    assert (ana.trusted_root, ben.trusted_root) == (draft.policy.trust["trustedRoot"], None)
+    name = sha('{"issuer":"https://issuer.invalid","subject":"ana@example.com"}')
+    assert Code.CLAIM_WITHDRAWN in builder.codes(draft, withdrawal(name))
+    draft.policy.trust["trustedRoot"] = authority.Authority().trusted_root()
+    judge.world.put(draft.policy.manifests()[2])
+    assert not judge.standing("prod", draft.digest, NOW).admitted
+
+
+def test_a_trusted_root_that_can_verify_nothing_is_refused():
+    policy = builder.Policy()
+    policy.trust["trustedRoot"] = "{}"
+    with pytest.raises(errors.InputError, match=r"^TrustPolicy standard"):
         builder.judge(*policy.manifests())

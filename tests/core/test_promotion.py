@@ -284,3 +284,43 @@ def test_a_grant_that_ends_after_the_promotion_still_vouches_for_it():
     draft.policy.identity("ana")["grants"][0]["notAfter"] = (NOW + DAY).isoformat()
     assert Code.SIGNER_LACKS_ROLE in builder.codes(draft, at=NOW + DAY)
     assert builder.codes(draft, draft.retention(), at=NOW + DAY) == set()
+
+
+def test_its_own_claims_keep_the_roles_that_they_passed_with():
+    draft = builder.Draft()
+    rejection = builder.sign("ben", draft.digest, claims.Rejection(NOW, "biased"))
+    lift = builder.sign("ben", claims.Claim(rejection).digest, claims.Supersession(NOW, "I misread it"))
+    draft.extra_claims += [rejection, lift]
+    kept = draft.retention()
+    draft.policy.identity("ben")["grants"] = [{"role": "builder"}]
+    draft.policy.contract["revision"] = 2
+    assert builder.codes(draft, kept) == set()
+
+
+def test_ending_on_more_replaces_a_finding_and_keeps_the_others():
+    draft = builder.Draft(policy=builder.Policy(onWithdrawal={"alsoEndOn": ["ApprovalExpired"]}))
+    draft.approval["not_after"] = NOW
+    del draft.permissions["source"]
+    found = {(finding.code, finding.ends) for finding in builder.standing(draft).findings}
+    assert found == {(Code.APPROVAL_EXPIRED, True), (Code.PERMISSION_MISSING, False)}
+    assert (
+        builder.judge(*draft.policy.manifests(), builder.Draft().retention())
+        .standing("prod", draft.digest, NOW)
+        .admitted
+    )
+
+
+def test_a_retention_counts_where_a_date_of_creation_is_unknown():
+    draft = builder.Draft()
+    space, kept = draft.policy.manifests()[0], draft.retention()
+    space["metadata"]["creationTimestamp"] = "2026-01-01T00:00:00Z"
+    assert builder.standing(draft, space, kept).promoted
+    kept["metadata"]["creationTimestamp"] = "2026-01-01T00:00:00Z"
+    assert builder.standing(draft, kept).promoted
+
+
+def test_a_retained_checker_image_still_runs_the_pin_check():
+    draft = builder.Draft()
+    kept = draft.retention()
+    draft.policy.trust["checkerImages"] = []
+    assert builder.judge(*draft.policy.manifests(), kept).admit_manifest("prod", draft.template(), NOW).admitted

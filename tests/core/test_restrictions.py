@@ -102,6 +102,7 @@ def test_the_edge_type_decides_what_a_withdrawal_calls_for(edge, actions, candid
     judge = builder.judge(*draft.policy.manifests(), draft.release())
     (affected,) = impact.releases(judge, draft.content("b"), NOW)
     assert (affected.actions, affected.worst.path) == (actions, ("r7", "head-r7", "train-r7", "B"))
+    assert affected.worst.name == "B"
     assert builder.codes(draft, gone) == candidate
     assert builder.codes(draft, gone, draft.retention()) == promoted
 
@@ -123,6 +124,7 @@ def test_a_changed_rubric_calls_for_rescoring_only_if_predictions_were_kept(pred
     rubric = rubrics.digest(draft.policy.terms.evaluations[0])
     (affected,) = impact.releases(builder.judge(*draft.policy.manifests(), draft.release()), rubric, NOW)
     assert affected.actions == [action]
+    assert (affected.worst.name, affected.worst.path) == ("the accuracy rubric", ("evaluation", "the accuracy rubric"))
     assert builder.codes(draft, withdrawal(rubric)) == {Code.EVIDENCE_WITHDRAWN}
 
 
