@@ -108,6 +108,10 @@ class Cluster(client.Kubernetes):
         """
 
     @abc.abstractmethod
+    def kill_container(self, container_id: str) -> None:
+        """Send SIGKILL to the container that a pod's status names. Raises `HarnessError` if it does not run."""
+
+    @abc.abstractmethod
     def cold_start(self) -> None:
         """Kill every pod and the control plane, as a power cut does, and return when the node is back."""
 

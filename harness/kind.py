@@ -105,6 +105,9 @@ class Kind(cluster.Cluster):
         status = json.loads(self._on_node(*etcdctl, "endpoint", "status", "--write-out=json"))
         self._on_node(*etcdctl, "compact", "--physical", str(status[0]["Status"]["header"]["revision"]))
 
+    def kill_container(self, container_id: str) -> None:
+        self._on_node("crictl", "stop", "--timeout=0", container_id.removeprefix("containerd://"))
+
     def cold_start(self) -> None:
         _docker("kill", self._node)
         began = datetime.datetime.now(datetime.UTC)

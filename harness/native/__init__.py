@@ -78,6 +78,17 @@ class Native(cluster.Cluster):
     def compact_etcd(self) -> None:
         self._order("compact_etcd")
 
+    def kill_container(self, container_id: str) -> None:
+        # Asking containerd takes long enough for the victim to finish the step that it was meant to die in.
+        cgroup, killed = f"/{container_id.removeprefix('containerd://')}\n", False
+        for path in pathlib.Path("/proc").glob("[0-9]*/cgroup"):
+            with contextlib.suppress(ProcessLookupError, FileNotFoundError):
+                if cgroup in path.read_text():
+                    os.kill(int(path.parent.name), signal.SIGKILL)
+                    killed = True
+        if not killed:
+            raise errors.HarnessError(f"no process runs in {container_id}")
+
     def cold_start(self) -> None:
         self._order("cold_start")
 

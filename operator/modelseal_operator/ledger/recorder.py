@@ -113,7 +113,8 @@ class Recorder:
         while not self._queue:
             self._woken.clear()
             try:
-                await asyncio.wait_for(self._woken.wait(), _PRUNING_SECONDS)
+                async with asyncio.timeout(_PRUNING_SECONDS):
+                    await self._woken.wait()
             except TimeoutError:
                 with contextlib.suppress(errors.UnavailableError):
                     await log.notice_pruning()
