@@ -77,7 +77,7 @@ def load(paths: Iterable[files.Path]) -> Workload:
         kinds = ", ".join(f"{m['kind']} {m['metadata']['name']}" for m in [m for _, m in found] or others)
         raise errors.InputError(
             f"{', '.join(map(files.name, paths))}: holds {kinds or 'nothing'}, and a release needs exactly one "
-            "Deployment, StatefulSet, DaemonSet, Job, CronJob, Pod or InferenceService. Put each workload in a file of its own."
+            "workload, such as a Deployment. Put each in a file of its own."
         )
     origin, manifest = found[0]
     if workloads.group_kind(manifest) == kserve.KIND:

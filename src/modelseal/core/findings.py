@@ -12,6 +12,7 @@ from modelseal.core import codec, codes
 
 _PATH_STEPS = 12
 _MESSAGE_CHARS = 600
+_RANK = {code: index for index, code in enumerate(codes.Code)}
 
 
 class Finding(msgspec.Struct, frozen=True):
@@ -65,10 +66,9 @@ def unreadable(error: errors.InputError, otherwise: codes.Code, subject: str, wh
 
 def ordered(found: Iterable[Finding]) -> tuple[Finding, ...]:
     """By gate, without repeats, and with a bounded number for each code."""
-    rank = {code: index for index, code in enumerate(codes.Code)}
-    counts: collections.Counter[codes.Code] = collections.Counter()
+    counts: dict[codes.Code, int] = collections.defaultdict(int)
     kept = []
-    for finding in sorted(set(found), key=lambda f: (rank[f.code], not f.ends, f.subject, f.message)):
+    for finding in sorted(set(found), key=lambda f: (_RANK[f.code], not f.ends, f.subject, f.message)):
         counts[finding.code] += 1
         if counts[finding.code] <= limits.FINDINGS_PER_CODE:
             kept.append(finding)

@@ -125,6 +125,10 @@ class Verifier:
         memo = self.memo(namespace, bundle, at)
         if memo is None:
             return self._unknown(namespace, bundle, pod, at)
+        return self.bind(namespace, memo, pod, at, template)
+
+    def bind(self, namespace: str, memo: Memo, pod: podspec.Template, at: datetime, template: bool) -> Admission:
+        """The rest of `admit`, given the memo of the pod's bundle. It judges no release, so it is always quick."""
         found: list[Finding] = []
         for binding in memo.bindings:
             if not (found := binding.check(pod, template)):

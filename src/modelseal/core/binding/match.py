@@ -27,6 +27,8 @@ class Binding:
         template = podspec.convert(pincheck.with_check(bundle, ""))
         spec = template.spec
         self._terms = terms
+        self._free_env = bool(terms.free.env or terms.free.secret_env)
+        self._free_mounts = bool(terms.free.mounts)
         self._checkers = {serving.digest_of(image) for image in checkers}
         self._pinned = pincheck.guarded_volumes(bundle)
         self._pod = podspec.pod_values(spec)
@@ -50,16 +52,16 @@ class Binding:
     def _unfreed(
         self, container: podspec.Container, volumes: Volumes
     ) -> tuple[list[podspec.EnvVar], list[podspec.Mount]]:
-        free, env = self._terms.free, container.env
+        env = container.env
         mounts = [
             mount
             for mount in container.volumeMounts
             if mount.mountPath != freedom.TOKEN_PATH or not freedom.is_token(volumes.get(mount.name))
         ]
-        if free.env or free.secret_env:
-            env = [variable for variable in env if not freedom.frees_variable(free, variable)]
-        if free.mounts:
-            mounts = freedom.bound_mounts(free, mounts, self._pinned)
+        if self._free_env:
+            env = [variable for variable in env if not freedom.frees_variable(self._terms.free, variable)]
+        if self._free_mounts:
+            mounts = freedom.bound_mounts(self._terms.free, mounts, self._pinned)
         return env, mounts
 
     def check(self, pod: podspec.Template, template: bool = False) -> list[Finding]:
@@ -114,10 +116,10 @@ class Binding:
                 found.append(Finding(Code.CHECKER_UNTRUSTED, container.image, message))
         elif not container.image.endswith(expected.image):
             found.append(_wrong_image(container))
-        actual = (podspec.container_values(container), *self._unfreed(container, volumes))
-        if actual != expected[1:]:
+        values, (env, mounts) = podspec.container_values(container), self._unfreed(container, volumes)
+        if values != expected.values or env != expected.env or mounts != expected.mounts:
             names = (*podspec.CONTAINER_FIELDS, "env", "volumeMounts")
-            ours, theirs = (*actual[0], *actual[1:]), (*expected.values, expected.env, expected.mounts)
+            ours, theirs = (*values, env, mounts), (*expected.values, expected.env, expected.mounts)
             found += _differences(f"{section}[{container.name}]", names, ours, theirs, code)
         return found
 
