@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from modelseal.api import base
-from modelseal.core import restore, workloads
+from modelseal.core import kserve, restore, workloads
 from modelseal.kube import client
 from modelseal_operator import state
 
@@ -30,15 +30,15 @@ def restored(live: Object, paths: workloads.Paths, choose: Chooser) -> Object:
     applied = _parsed(annotations.get(state.LAST_APPLIED))
     selector = result["spec"].get("selector") or {}
     labels = selector if result["kind"] == "ReplicationController" else selector.get("matchLabels", {})
-    present = [path for path in paths[workloads.group_kind(live)] if isinstance(_at(result, path), dict)]
-    for index, path in enumerate(present):
-        if (template := choose(index, _at(result, path))) is None:
+    present = list(workloads.templates(live, paths))
+    for index, current in enumerate(present):
+        if (template := choose(index, copy.deepcopy(current))) is None:
             continue
         # The selector cannot change, and the template may have served an earlier workload of this name.
         template.setdefault("metadata", {}).setdefault("labels", {}).update(labels if len(present) == 1 else {})
         for target in (result, applied):
-            if isinstance(parent := _at(target, path[:-1]), dict):
-                parent[path[-1]] = template
+            if isinstance(target, dict):
+                workloads.put(target, index, template, paths)
     if applied is not None:
         annotations[state.LAST_APPLIED] = json.dumps(applied, separators=(",", ":"), sort_keys=True) + "\n"
     if workloads.group_kind(live) == ("apps", "Deployment"):
@@ -52,7 +52,8 @@ def restored(live: Object, paths: workloads.Paths, choose: Chooser) -> Object:
 
 def manager_for(live: Object, paths: workloads.Paths) -> str:
     """The name to write under. It names the heir: whoever set the bundle, an applier before an updater."""
-    places = [(*path, "metadata", "annotations", base.BUNDLE_ANNOTATION) for path in paths[workloads.group_kind(live)]]
+    inner = ("annotations",) if workloads.group_kind(live) == kserve.KIND else ("metadata", "annotations")
+    places = [(*path, *inner, base.BUNDLE_ANNOTATION) for path in paths[workloads.group_kind(live)]]
     owners = [
         entry
         for entry in live["metadata"].get("managedFields", ())

@@ -58,11 +58,7 @@ def controller(manifest: Mapping[str, Any]) -> dict[str, Any] | None:
 
 
 def unwritable(workload: Mapping[str, Any]) -> str | None:
-    """Why the topmost known owner of some pods cannot be given another template.
-
-    An owner that holds no pod template, such as a KServe InferenceService, would undo a write to its child.
-    To roll one back, let it pass here, and write to it in the operator's `rewriting.rewrite`.
-    """
+    """Why the topmost known owner of some pods cannot be given another template. An unknown owner would undo the write."""
     if owner := controller(workload):
         return f"it is controlled by {owner['kind']}/{owner['name']}, which modelseal cannot rewrite"
     if workloads.group_kind(workload) in _FIXED_TEMPLATES:
