@@ -45,7 +45,7 @@ class Cache:
             resources.RETENTIONS: {"namespace": home},
         }
         self._mirrors = [
-            mirror.Mirror(cluster, resource, self._on_change, self._on_delete, **scope)
+            mirror.Mirror(cluster, resource, self._on_change, self._on_delete, keep_content=False, **scope)
             for resource, scope in scopes.items()
         ]
         self._confirmed_at = -math.inf

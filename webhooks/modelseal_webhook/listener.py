@@ -1,16 +1,20 @@
 """Granian servers that take over one listening socket from each other, so that no connection is lost between them."""
 
 import asyncio
+import contextlib
 import os
 import pathlib
 import socket
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Any
 
-from granian import constants, http, log, net
+from granian import _granian, constants, http, log, net, rsgi
 from granian.server.embed import asyncio as embed
 
-Handler = Callable[[Any, Any], Awaitable[None]]
+Exchange = _granian.RSGIHTTPProtocol
+Handler = Callable[[Exchange, rsgi.Scope], None]
+"""Called on granian's one Python thread, which it must not block. It answers through `send`, then or later."""
+Headers = list[tuple[str, str]]
 
 # The API server closes an idle connection after 90 s. If we closed it first, we could race with its next review.
 IDLE_SECONDS = 100
@@ -27,6 +31,14 @@ def bind(address: str, port: int) -> socket.socket:
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     listening.setblocking(False)
     return listening
+
+
+def send(exchange: Exchange, status: int, headers: Headers, body: bytes) -> None:
+    try:
+        with contextlib.suppress(rsgi.RSGIProtocolClosed):  # the client has left
+            exchange.write_bytes(status, headers, body)
+    finally:
+        exchange.close()
 
 
 class Listener(embed.Server):
@@ -53,10 +65,22 @@ class Listener(embed.Server):
 
     async def run(self) -> None:
         try:
-            await self.serve()
+            await self.serve(self._work)  # type: ignore[arg-type]
         finally:
             # Cancelled any other way, granian logs that its worker crashed.
             await self.shutdown()  # type: ignore[no-untyped-call]
+
+    async def _work(self, number: int, shutdown: _granian.WorkerSignal, handler: Handler, *_: Any) -> None:
+        """Granian's own worker makes a task of each request, and that costs about as much as judging a pod."""
+        loop, ended = asyncio.get_running_loop(), asyncio.Event()
+        shutdown.add_cb(lambda: loop.call_soon_threadsafe(ended.set))
+        threads = (self.runtime_threads, self.runtime_blocking_threads, 1, 0, False)
+        backpressure = (self.backpressure, self.backpressure_timeout, self.backpressure_response)
+        protocols = (self.http, self.http1_settings, self.http2_settings, self.websockets, self.static_path)
+        settings: Any = ((None, self._shd), None, *threads, backpressure, *protocols, *self.ssl_ctx, (None, None))
+        worker: Any = _granian.RSGIWorker(number, *settings)
+        worker.serve_async(_granian.App(handler, handler), loop, shutdown)
+        await ended.wait()
 
     def stop_accepting(self) -> None:
         """Leave new connections to the successor, and go on serving the open ones.

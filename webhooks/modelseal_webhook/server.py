@@ -8,7 +8,8 @@ import pathlib
 import re
 import socket
 import time
-from typing import Any
+from collections.abc import Callable, Coroutine
+from concurrent import futures
 
 import prometheus_client
 from cryptography import x509
@@ -33,7 +34,8 @@ _log = logging.getLogger(__name__)
 class Server:
     def __init__(self, known: cache.Cache, reviews: reviewer.Reviewer, folder: pathlib.Path) -> None:
         self.draining = False
-        self.unanswered = 0
+        self.unanswered: set[listener.Exchange] = set()
+        self._loop = asyncio.get_running_loop()
         self._cache = known
         self._reviews = reviews
         self._folder = folder
@@ -72,7 +74,7 @@ class Server:
             for path, text in zip(paths, self._pair, strict=True):
                 path.write_bytes(base64.b64decode(text))
             expiry = x509.load_pem_x509_certificates(paths[0].read_bytes())[0].not_valid_after_utc
-            successor = listener.Listener(listening, functools.partial(self._review, self._generation + 1), paths)
+            successor = listener.Listener(listening, functools.partial(self._receive, self._generation + 1), paths)
         except (ValueError, OSError) as error:
             _log.error("the TLS Secret holds no usable certificate and key, and is ignored: %s", error)
             return None
@@ -80,25 +82,47 @@ class Server:
         _log.info("serving with a certificate that expires at %s", expiry.isoformat())
         return successor
 
-    async def _review(self, generation: int, scope: rsgi.Scope, exchange: Any) -> None:
+    def _receive(self, generation: int, exchange: listener.Exchange, scope: rsgi.Scope) -> None:
+        """A review whose verdict is at hand is answered on granian's thread. Only the others reach the event loop."""
         if scope.path != "/validate" or scope.method != "POST":
-            exchange.write_str(404, _TEXT, "POST an AdmissionReview to /validate\n")
+            listener.send(exchange, 404, _TEXT, b"POST an AdmissionReview to /validate\n")
             return
         started = time.monotonic()
-        self.unanswered += 1
-        try:
-            length = scope.headers.get("content-length")
-            body = await (exchange.read() if length and int(length) <= limits.REVIEW_BYTES else _bounded(exchange))
-            answer = self._reviews.at_once(body, started)
-            if answer is None:
-                answer = await self._reviews.answer(body, started, _patience(scope.query_string))
+
+        def drop() -> None:
+            self.unanswered.discard(exchange)
+            exchange.close()
+
+        def reply(answer: bytes) -> None:
             # Asking the client to close is the one way to end a connection that races with no request.
             leaving = self.draining or generation < self._generation
-            exchange.write_bytes(200, _CLOSE if leaving else _KEEP, answer)
-        except (rsgi.RSGIReadError, rsgi.RSGIProtocolClosed):
-            _log.debug("a client left before its answer")
-        finally:
-            self.unanswered -= 1
+            listener.send(exchange, 200, _CLOSE if leaving else _KEEP, answer)
+            self.unanswered.discard(exchange)
+
+        def review(body: bytes) -> None:
+            if answer := self._reviews.at_once(body, started):
+                reply(answer)
+            else:
+                slow = self._reviews.answer(body, started, _patience(scope.query_string))
+                self._hand_over(slow, reply, drop)
+
+        self.unanswered.add(exchange)
+        length = scope.headers.get("content-length")
+        if length and int(length) <= limits.REVIEW_BYTES:
+            exchange.read(review, drop)
+        else:
+            _read_bounded(exchange, review, drop)
+
+    def _hand_over(
+        self, slow: Coroutine[None, None, bytes], reply: Callable[[bytes], None], drop: Callable[[], None]
+    ) -> None:
+        def finish(answer: futures.Future[bytes]) -> None:
+            try:
+                reply(answer.result())
+            finally:
+                drop()
+
+        asyncio.run_coroutine_threadsafe(slow, self._loop).add_done_callback(finish)
 
     def _unready(self) -> str | None:
         if self.draining:
@@ -107,28 +131,38 @@ class Server:
             return "the watches are not confirmed: are the CRDs installed, and does the API server answer?"
         return None if self._listener else "waiting for the TLS Secret"
 
-    async def observe(self, scope: rsgi.Scope, exchange: Any) -> None:
-        match scope.path:
+    def observe(self, exchange: listener.Exchange, scope: rsgi.Scope) -> None:
+        """From the event loop, so that a replica whose loop is stuck fails its probes."""
+        self._loop.call_soon_threadsafe(lambda: listener.send(exchange, *self._page(scope.path)))
+
+    def _page(self, path: str) -> tuple[int, listener.Headers, bytes]:
+        match path:
             case "/healthz":
-                exchange.write_str(200, _TEXT, "ok\n")
+                return 200, _TEXT, b"ok\n"
             case "/readyz":
                 reason = self._unready()
-                exchange.write_str(503 if reason else 200, _TEXT, f"{reason or 'ok'}\n")
+                return 503 if reason else 200, _TEXT, f"{reason or 'ok'}\n".encode()
             case "/metrics":
                 self._reviews.journal.count()
                 telemetry.WATCH_AGE.set(self._cache.age())
                 headers = [("content-type", prometheus_client.CONTENT_TYPE_PLAIN_0_0_4)]
-                exchange.write_bytes(200, headers, prometheus_client.generate_latest())
-            case _:
-                exchange.write_str(404, _TEXT, "try /healthz, /readyz or /metrics\n")
+                return 200, headers, prometheus_client.generate_latest()
+        return 404, _TEXT, b"try /healthz, /readyz or /metrics\n"
 
 
-async def _bounded(exchange: Any) -> bytes:
-    """A body, cut just past the limit. The rest is read and dropped, or the client would miss the refusal."""
-    body = bytearray()
-    async for chunk in exchange.reader():
-        body += chunk[: limits.REVIEW_BYTES + 1 - len(body)]
-    return bytes(body)
+def _read_bounded(exchange: listener.Exchange, on_body: Callable[[bytes], None], on_error: Callable[[], None]) -> None:
+    """Read to the end, but keep only enough to show that the body is too large."""
+    reader, body = exchange.reader(), bytearray()
+
+    def take(chunk: bytes, last: bool) -> None:
+        body.extend(chunk[: limits.REVIEW_BYTES + 1 - len(body)])
+        if last:
+            on_body(bytes(body))
+            body.clear()  # this function refers to itself, so only a collection would free it
+        else:
+            reader.read(take, on_error)
+
+    reader.read(take, on_error)
 
 
 def _patience(query: str) -> float:

@@ -16,8 +16,11 @@ from modelseal.kube import client, resources
 
 WATCH_SECONDS = 10
 
+# A page is decoded in one step, during which nothing else runs, and a process never gives all of its memory back.
+_PAGE_SIZE = 100
 _FIRST_DELAY_SECONDS = 0.1
 _LONGEST_DELAY_SECONDS = 2.0
+_IDENTITY = ("namespace", "name", "uid", "resourceVersion")
 
 _log = logging.getLogger(__name__)
 
@@ -37,6 +40,8 @@ class Mirror:
     `synced` turns true once the first whole list has been handed over, and stays so. `confirmed_at` is the
     `time.monotonic()` of the last proof that the handlers had seen everything; in health it is at most about
     `watch_seconds` old. A handler that raises is called again later, and until then nothing is confirmed.
+
+    Without `keep_content` no copy is held, and `on_delete` may get no more than an object's kind and identity.
     """
 
     def __init__(
@@ -50,6 +55,7 @@ class Mirror:
         labels: str | None = None,
         fields: str | None = None,
         watch_seconds: int = WATCH_SECONDS,
+        keep_content: bool = True,
     ) -> None:
         self.resource = resource
         self.confirmed_at = -math.inf
@@ -60,6 +66,7 @@ class Mirror:
         self._labels = labels
         self._fields = fields
         self._watch_seconds = watch_seconds
+        self._keep_content = keep_content
         self._seen: dict[tuple[str, str], _Seen] = {}
         self._version: str | None = None
         self._complete = True
@@ -95,7 +102,9 @@ class Mirror:
         started = time.monotonic()
         self._version, self._complete = None, True
         vanished = set(self._seen)
-        pages = self._cluster.pages(self.resource, self._namespace, labels=self._labels, fields=self._fields)
+        pages = self._cluster.pages(
+            self.resource, self._namespace, labels=self._labels, fields=self._fields, size=_PAGE_SIZE
+        )
         async for page in pages:
             for item in page["items"]:
                 vanished.discard(_key(item))
@@ -155,7 +164,7 @@ class Mirror:
                 return
             if before.uid != uid:
                 self._delete(msgspec.json.decode(before.content))
-        seen = _Seen(uid, version, msgspec.json.encode(item))
+        seen = _Seen(uid, version, msgspec.json.encode(item if self._keep_content else _identity(item)))
         if self._tell(self._on_change, item):
             self._seen[key] = seen
 
@@ -174,6 +183,11 @@ class Mirror:
             self._complete = False
             return False
         return True
+
+
+def _identity(item: client.Object) -> client.Object:
+    metadata = {field: value for field, value in item["metadata"].items() if field in _IDENTITY}
+    return {"kind": item["kind"], "metadata": metadata}
 
 
 def _key(item: client.Object) -> tuple[str, str]:
