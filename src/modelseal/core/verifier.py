@@ -118,10 +118,6 @@ class Verifier:
         bundle = pod.metadata.annotations.get(base.BUNDLE_ANNOTATION)
         if bundle is None:
             return self._unbundled(namespace, pod, at, template)
-        if template and (uri := pod.metadata.annotations.get(kserve.SOURCE_ANNOTATION)):
-            pod = podspec.convert(
-                kserve.with_modelcar({"spec": {}} | msgspec.json.decode(msgspec.json.encode(pod)), uri)
-            )
         memo = self.memo(namespace, bundle, at)
         if memo is None:
             return self._unknown(namespace, bundle, pod, at)
@@ -129,6 +125,10 @@ class Verifier:
 
     def bind(self, namespace: str, memo: Memo, pod: podspec.Template, at: datetime, template: bool) -> Admission:
         """The rest of `admit`, given the memo of the pod's bundle. It judges no release, so it is always quick."""
+        if template and (uri := pod.metadata.annotations.get(kserve.SOURCE_ANNOTATION)):
+            pod = podspec.convert(
+                kserve.with_modelcar({"spec": {}} | msgspec.json.decode(msgspec.json.encode(pod)), uri)
+            )
         found: list[Finding] = []
         for binding in memo.bindings:
             if not (found := binding.check(pod, template)):
