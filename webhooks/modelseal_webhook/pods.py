@@ -8,7 +8,7 @@ import msgspec
 
 from modelseal import errors
 from modelseal.api import base
-from modelseal.core import codes, findings, review, verifier
+from modelseal.core import codes, findings, kserve, review, verifier, workloads
 from modelseal.core.binding import podspec
 from modelseal.kube import client, resources
 from modelseal_webhook import cache, lanes, protocol
@@ -36,10 +36,12 @@ class Gate:
             templates = _templates(request.object, paths)
         except errors.InputError:
             return None
+        admissions, is_template = [], not request.is_pod
         for template in templates:
-            if not self._judge.recall(namespace, template.metadata.annotations.get(base.BUNDLE_ANNOTATION, ""), now):
+            if not (memo := self._judge.recall(namespace, _bundle(template) or "", now)):
                 return None
-        decision = self._decide(request, paths, templates, now)
+            admissions.append(self._judge.bind(namespace, memo, template, now, is_template))
+        decision = self._decide(request, paths, templates, admissions)
         return None if decision.findings and _curable(decision) else decision
 
     async def decide(self, request: protocol.Request, paths: Paths) -> protocol.Decision:
@@ -64,17 +66,20 @@ class Gate:
         except errors.InputError as error:
             admission = self._judge.unreadable(request.namespace, error)
             return protocol.Decision(protocol.outcome_in(admission.mode), admission.findings)
-        return self._decide(request, paths, templates, datetime.now(UTC))
+        now = datetime.now(UTC)
+        admissions = [self._judge.admit(request.namespace, each, now, not request.is_pod) for each in templates]
+        return self._decide(request, paths, templates, admissions)
 
     def _decide(
-        self, request: protocol.Request, paths: Paths, templates: list[podspec.Template], now: datetime
+        self,
+        request: protocol.Request,
+        paths: Paths,
+        templates: list[podspec.Template],
+        admissions: list[verifier.Admission],
     ) -> protocol.Decision:
         if not templates:
             return protocol.ALLOWED
-        is_pod = request.kind.kind == "Pod" and not request.kind.group
-        admission = functools.reduce(
-            _joined, [self._judge.admit(request.namespace, each, now, not is_pod) for each in templates]
-        )
+        is_pod, admission = request.is_pod, functools.reduce(_joined, admissions)
         found = admission.findings
         before = _earlier(request, paths) if request.operation == "UPDATE" else None
         if is_pod and before and _bundle(before[0]) != _bundle(templates[0]):
@@ -110,6 +115,8 @@ class Gate:
 
 def _templates(raw: msgspec.Raw, paths: Paths) -> list[podspec.Template]:
     """A custom kind may leave out a template, as a Rollout does that refers to a Deployment."""
+    if kserve.PATH in paths and workloads.group_kind(manifest := protocol.manifest(raw)) == kserve.KIND:
+        return [podspec.convert(each) for each in workloads.templates(manifest)]
     found = []
     try:
         for path in paths:

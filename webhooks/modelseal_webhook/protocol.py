@@ -44,6 +44,10 @@ class Request(msgspec.Struct, rename="camel", gc=False):
     old_object: msgspec.Raw = _NULL
 
     @property
+    def is_pod(self) -> bool:
+        return self.kind.kind == "Pod" and not self.kind.group
+
+    @property
     def what(self) -> str:
         """The object, for people."""
         name = f"{self.namespace}/{self.name}" if self.namespace else self.name

@@ -58,6 +58,12 @@ The free fields are those of core/binding/podspec.py; a test holds the two toget
 )))
 {{- end -}}
 
+{{- /* CEL: the update changes an InferenceService's predictor, which is no pod template, in more than its scale. */ -}}
+{{- define "modelseal.cel.changesPredictor" -}}
+[object.?spec.?predictor.orValue({})].exists(a, [oldObject.?spec.?predictor.orValue({})].exists(b,
+  !{{ include "modelseal.cel.same" (dict "new" "a" "old" "b" "free" (list "minReplicas" "maxReplicas")) }}))
+{{- end -}}
+
 {{- define "modelseal.admission.common" -}}
 admissionReviewVersions: [v1]
 sideEffects: None
@@ -144,7 +150,7 @@ webhooks:
         expression: |-
           {{- range $index, $path := .paths }}
           {{- if $index }} ||{{ end }}
-          {{- include "modelseal.cel.changesBound" $path | nindent 10 }}
+          {{- include (ternary "modelseal.cel.changesPredictor" "modelseal.cel.changesBound" (eq $path "spec.predictor")) $path | nindent 10 }}
           {{- end }}
   {{- end }}
   # In every namespace, so that a ConfigMap which was made before the opt-in cannot lie.

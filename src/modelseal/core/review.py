@@ -16,6 +16,20 @@ _OWNER_ANNOTATIONS = ("argocd.argoproj.io/tracking-id", "meta.helm.sh/release-na
 _BOUND_ANNOTATIONS = (("annotations", base.BUNDLE_ANNOTATION), ("annotations", base.INPUTS_ANNOTATION))
 
 
+class _Metadata(msgspec.Struct):
+    labels: dict[str, Any] | None = None
+    annotations: dict[str, Any] | None = None
+
+
+class _Spec(msgspec.Struct):
+    strategy: dict[str, Any] | None = None
+
+
+class _Deployment(msgspec.Struct):
+    metadata: _Metadata
+    spec: _Spec
+
+
 def may_wait(workload: Mapping[str, Any], admission: verifier.Admission) -> bool:
     """Whether a failing workload may be stored while it waits for its release.
 
@@ -23,14 +37,17 @@ def may_wait(workload: Mapping[str, Any], admission: verifier.Admission) -> bool
     """
     if workloads.group_kind(workload) != ("apps", "Deployment"):
         return False
-    strategy = (workload.get("spec") or {}).get("strategy") or {}
+    try:
+        deployment = msgspec.convert(workload, _Deployment)
+    except msgspec.ValidationError:
+        return False
+    rolls = (deployment.spec.strategy or {}).get("type") != "Recreate"
     ended = any(finding.ends for finding in admission.findings)
-    return _synced_from_git(workload) and strategy.get("type") != "Recreate" and admission.bound and not ended
+    return _synced_from_git(deployment.metadata) and rolls and admission.bound and not ended
 
 
-def _synced_from_git(workload: Mapping[str, Any]) -> bool:
-    metadata = workload.get("metadata") or {}
-    labels, annotations = metadata.get("labels") or {}, metadata.get("annotations") or {}
+def _synced_from_git(metadata: _Metadata) -> bool:
+    labels, annotations = metadata.labels or {}, metadata.annotations or {}
     return (
         any(label in labels for label in _OWNER_LABELS)
         or any(annotation in annotations for annotation in _OWNER_ANNOTATIONS)
