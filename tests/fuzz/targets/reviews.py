@@ -62,11 +62,13 @@ CASES = {name: review.encode() for name, review in _reviews()}
 
 _cache = _Filled(_Unreachable(), "modelseal")
 _cache.world = builder.judge(*(each for kind, each in manifests.OBJECTS.items() if kind in cache.world.KINDS)).world
-_reviewer = reviewer.Reviewer(_Unreachable(), _cache, workloads.TEMPLATE_PATHS)
 
 
 async def answers(data):
-    return _reviewer.at_once(data, time.monotonic()), await _reviewer.answer(data, time.monotonic(), _SECONDS)
+    """That of the fast path, if it has one, and that of the slow path, which goes first and warms the verdict."""
+    webhook = reviewer.Reviewer(_Unreachable(), _cache, workloads.TEMPLATE_PATHS)
+    full = await webhook.answer(data, time.monotonic(), _SECONDS)
+    return webhook.at_once(data, time.monotonic()), full
 
 
 def run(case, data):
@@ -76,7 +78,6 @@ def run(case, data):
         quick, full = asyncio.run(answers(data))
     finally:
         log.removeHandler(faults)
-        _reviewer.journal.count()
     assert quick in (None, full), "the fast path and the slow path disagree"
     response = json.loads(full)["response"]
     if not response["allowed"]:
