@@ -48,6 +48,7 @@ UNSOUND = {
         lambda r: r.pod["spec"]["volumes"][0].update(emptyDir=None, **CLAIM),
         lambda r: r.root.update(source="nowhere"),
         lambda r: r.container["volumeMounts"].pop(0),
+        lambda r: Pod(r.pod).add(TOOL, "initContainers", volumeMounts=[r.container["volumeMounts"].pop(0)]),
         beyond_the_checked_folder,
         lambda r: beyond_the_checked_folder(r, subPath="r7/../r6"),
         lambda r: r.pod["spec"]["volumes"].pop(0),
