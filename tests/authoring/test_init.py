@@ -137,3 +137,13 @@ def test_what_cannot_be_pinned_is_named_and_nothing_is_written(stand_in, contain
     assert message in output
     assert "hf_abc" not in output
     assert not list(Path().glob("[mpw]*.yaml"))
+
+
+def test_a_workload_may_come_in_several_files(sandbox):
+    sandbox.container["envFrom"] = [{"configMapRef": {"name": "settings"}}]
+    sandbox.write_workload()
+    support.dump(
+        "config.yaml", {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}, "data": {"A": "1"}}
+    )
+    support.run("init model --workload deployment.yaml --workload config.yaml --preset sandbox --out second")
+    assert "config" in support.run("build second")

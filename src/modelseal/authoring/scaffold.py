@@ -34,7 +34,7 @@ class Scaffold:
     notes: list[str] = dataclasses.field(default_factory=list)
     _texts: dict[str, str] = dataclasses.field(default_factory=dict)
     _workload: workloads.Workload | None = None
-    _workload_path: str = WORKLOAD_FILE
+    _workload_paths: tuple[str, ...] = (WORKLOAD_FILE,)
 
     def generate(self, model: str, image: str, name: str) -> None:
         """For a model that has no manifest yet."""
@@ -42,11 +42,11 @@ class Scaffold:
         from_hub = model.startswith(hub.SCHEME)
         self._texts[WORKLOAD_FILE] = _render("workload.yaml.j2", model=name, image=image, from_hub=from_hub)
 
-    def adopt(self, path: Path, model: str | None) -> workloads.Workload:
-        """Use a manifest as it is."""
-        self._workload = workloads.load([path])
-        self._workload_path = os.path.relpath(path, self.home)
-        self._assign(self._workload, model, path)
+    def adopt(self, paths: Sequence[Path], model: str | None) -> workloads.Workload:
+        """Use manifests as they are."""
+        self._workload = workloads.load(paths)
+        self._workload_paths = tuple(os.path.relpath(path, self.home) for path in paths)
+        self._assign(self._workload, model, paths[0])
         return self._workload
 
     def convert(self, path: files.Path, model: str | None, mirrors: registry.Mirrors) -> workloads.Workload:
@@ -98,7 +98,7 @@ class Scaffold:
         """Everything or nothing. A policy that is there already is kept."""
         volumes = {volume: self._source(source) for volume, source in self.volumes.items()}
         values = {"preset": self.preset, "model": name, "namespace": namespace, "use": use, "volumes": volumes}
-        values |= {"workload": self._workload_path}
+        values |= {"workload": self._workload_paths}
         texts = dict(self._texts)
         extras = {"in_image": self.in_image, "unpinned": self.unpinned}
         texts[releasefile.DEFAULT_NAME] = _render("modelseal.yaml.j2", **values, **extras)

@@ -11,7 +11,7 @@ _PRESETS = click.Choice(["sandbox", "standard", "safety-critical"])
 
 @click.command("init")
 @click.argument("model", required=False)
-@click.option("--workload", type=click.Path(path_type=Path), help="Your Deployment, to use as it is.")
+@click.option("--workload", multiple=True, type=click.Path(path_type=Path), help="Your Deployment, and its ConfigMaps.")
 @click.option("--from", "manifest", type=click.Path(), help="A serving manifest, to write a pinned copy of.")
 @click.option("--image", help="Your server's image, to write a Deployment for.")
 @click.option("--preset", type=_PRESETS, default="standard", show_default=True, help="The contract to start from.")
@@ -27,7 +27,7 @@ _PRESETS = click.Choice(["sandbox", "standard", "safety-critical"])
 @authoring.mirrors
 def command(
     model: str | None,
-    workload: Path | None,
+    workload: tuple[Path, ...],
     manifest: str | None,
     image: str | None,
     preset: str,

@@ -125,7 +125,7 @@ def releases(judge: verifier.Verifier, subject: str, at: datetime) -> list[Affec
     filed = any(entry.claim.digest == subject for entry in list(judge.world.judgements.values()))
     affected = {}
     for namespace, release in everyone:
-        if is_key or filed or _mentions(release, subject):
+        if is_key or filed or mentions(release, subject):
             examined = _case(judge.hearing(namespace, at), release)
             basis = verdict.judge(examined)[1]
             hits = [*reach.hits(examined, basis, {subject: None}.keys()), *_claim_hits(examined, subject)]
@@ -151,7 +151,7 @@ def _rollbacks(release: closure.Closure) -> set[str]:
     return {body.rollback for body in bodies if isinstance(body, claims.Approval) and body.rollback}
 
 
-def _mentions(release: closure.Closure, subject: str) -> bool:
+def mentions(release: closure.Closure, subject: str) -> bool:
     """A cheap test that spares most releases a verdict. It may say yes wrongly, but never no."""
     if release.lineage.matching(subject) or subject in release.served:
         return True
