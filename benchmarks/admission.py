@@ -1,6 +1,7 @@
 """Reviews a second and p99 against a tuned OPA: HTTP/1.1 with TLS, and reviews captured from a real API server."""
 
 import contextlib
+import gc
 import http.server
 import itertools
 import json
@@ -39,10 +40,17 @@ class Case(NamedTuple):
     expected: _Response
 
 
+def case(review: bytes) -> Case:
+    """For the review of one of `fleets.pods`."""
+    request = json.loads(review)["request"]
+    return Case(review, _Response(request["uid"], request["name"].startswith("good")))
+
+
 def run(seed: int) -> dict:
     with peers.stage(seed) as stage:
         cases = _capture(stage)
         targets = {"modelseal": (stage.webhook.port, "/validate"), "opa": (stage.opa_port, "/")}
+        gc.freeze()  # a collection here would pass for a server's latency
         rounds = {name: [] for name in targets}
         for _ in range(ROUNDS):
             for name, (port, path) in targets.items():
@@ -71,7 +79,7 @@ def _capture(stage: peers.Stage) -> list[Case]:
             body = self.rfile.read(int(self.headers["Content-Length"]))
             review = json.loads(body)
             request = review.pop("request")
-            cases[request["name"]] = Case(body, _Response(request["uid"], request["name"].startswith("good")))
+            cases[request["name"]] = case(body)
             answer = json.dumps(review | {"response": {"uid": request["uid"], "allowed": True}}).encode()
             head = b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n" % len(answer)
             self.wfile.write(head + answer)
@@ -91,7 +99,7 @@ def _capture(stage: peers.Stage) -> list[Case]:
 def load(context: ssl.SSLContext, port: int, path: str, cases: list[Case]) -> dict[str, float]:
     """Keep every connection busy, and check every answer. `generator_busy` near 1 means that this is the limit."""
     head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
-    turns = itertools.cycle([(head.encode() % len(case.body) + case.body, case.expected) for case in cases])
+    turns = itertools.cycle([(head.encode() % len(body) + body, expected) for body, expected in cases])
     decode, waiting, latencies = msgspec.json.Decoder(_Answer).decode, {}, []
 
     def send(connection: ssl.SSLSocket) -> None:

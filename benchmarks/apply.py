@@ -1,6 +1,8 @@
 """The latency that a webhook adds to creating pods through a real API server: ours against a tuned OPA."""
 
 import asyncio
+import gc
+import itertools
 import statistics
 import time
 
@@ -9,15 +11,17 @@ from harness import processes
 from modelseal.kube import client, resources
 
 CLIENTS = 50
-ROUNDS = 3
+ROUNDS = 6
 
 
 def run(seed: int) -> dict:
     with peers.stage(seed) as stage:
         urls = {"none": None, "modelseal": stage.webhook.url, "opa": f"https://127.0.0.1:{stage.opa_port}/"}
-        rounds = {name: [] for name in urls}
+        rounds, orders = {name: [] for name in urls}, list(itertools.permutations(urls.items()))
+        gc.freeze()  # a collection here would pass for a server's latency
         for number in range(ROUNDS):
-            for name, url in urls.items():
+            # The API server slows as it fills, so each takes every place in the order.
+            for name, url in orders[number % len(orders)]:
                 _register(stage, url)
                 rounds[name].append(asyncio.run(_create(stage, f"{name}-{number}", guarded=url is not None)))
     mean_ms = {name: round(1000 * statistics.median(each), 2) for name, each in rounds.items()}

@@ -5,17 +5,19 @@ import base64
 import contextlib
 import http.client
 import json
+import os
 import pathlib
 import random
 import shutil
 import ssl
 import sys
-from collections.abc import Iterable, Sequence
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
 
 import yaml
 
-from harness import apiserver, images, processes
+from harness import apiserver, images, processes, tools
 from modelseal.kube import client, resources
 from tests import builder
 
@@ -26,6 +28,14 @@ RELEASES_PER_NAMESPACE = 50
 
 _TEMPLATE = images.REPOSITORY / "charts/modelseal/templates/webhook-configuration.yaml"
 _CLIENTS = 16
+
+
+@contextlib.contextmanager
+def cluster() -> Iterator[apiserver.ApiServer]:
+    tools.activate()
+    with tempfile.TemporaryDirectory(prefix="modelseal-bench-") as work, apiserver.start(pathlib.Path(work)) as server:
+        prepare(server)
+        yield server
 
 
 def prepare(server: apiserver.ApiServer) -> None:
@@ -113,8 +123,17 @@ class Webhook:
             return json.load(connection.getresponse())["response"]
 
     def memory_mib(self) -> float:
-        status = pathlib.Path(f"/proc/{self.process.pid}/status").read_text()
-        return round(int(status.partition("VmRSS:")[2].split()[0]) / 1024, 1)
+        return memory_mib(self.process.pid)
+
+
+def memory_mib(pid: int) -> float:
+    status = pathlib.Path(f"/proc/{pid}/status").read_text()
+    return round(int(status.partition("VmRSS:")[2].split()[0]) / 1024, 1)
+
+
+def cpu_seconds(pid: int) -> float:
+    user, system = pathlib.Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def fleet(seed: int, size: int) -> list[builder.Draft]:
@@ -161,6 +180,17 @@ def pod(draft: builder.Draft, name: str) -> Object:
     template = draft.template()
     metadata = template["metadata"] | {"name": name, "namespace": draft.policy.namespace}
     return {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": template["spec"]}
+
+
+def pods(chance: random.Random, drafts: list[builder.Draft]) -> list[Object]:
+    """One for each release. A tenth were changed after their approval, and their names start with `bad`."""
+    spoiled = set(chance.sample(range(len(drafts)), len(drafts) // 10))
+    made = [pod(draft, f"{'bad' if n in spoiled else 'good'}-{n}") for n, draft in enumerate(drafts)]
+    for number in sorted(spoiled):
+        container = made[number]["spec"]["containers"][0]
+        container |= chance.choice([{"image": f"other@{builder.sha(str(number))}"}, {"args": ["--other"]}])
+    chance.shuffle(made)
+    return made
 
 
 def review(manifest: Object, old: Object | None = None) -> bytes:

@@ -6,7 +6,6 @@ import os
 import pathlib
 import random
 import socket
-import tempfile
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -22,7 +21,6 @@ class Stage(NamedTuple):
     webhook: fleets.Webhook
     opa_port: int
     pods: list[fleets.Object]
-    """One for each release. A tenth were changed after their approval, and their names start with `bad`."""
 
 
 @contextlib.contextmanager
@@ -30,22 +28,11 @@ def stage(seed: int) -> Iterator[Stage]:
     tools.activate()
     tools.require("opa", "helm")
     drafts = fleets.fleet(seed, RELEASES)
-    with tempfile.TemporaryDirectory(prefix="modelseal-bench-") as work, apiserver.start(pathlib.Path(work)) as server:
-        fleets.prepare(server)
+    with fleets.cluster() as server:
         fleets.install(server, drafts)
         with fleets.Webhook(server) as webhook, _opa(server, drafts) as port:
             webhook.wait_warm()
-            yield Stage(server, webhook, port, _pods(random.Random(seed), drafts))
-
-
-def _pods(chance: random.Random, drafts: list[builder.Draft]) -> list[fleets.Object]:
-    spoiled = set(chance.sample(range(len(drafts)), len(drafts) // 10))
-    pods = [fleets.pod(draft, f"{'bad' if n in spoiled else 'good'}-{n}") for n, draft in enumerate(drafts)]
-    for number in sorted(spoiled):
-        container = pods[number]["spec"]["containers"][0]
-        container |= chance.choice([{"image": f"other@{builder.sha(str(number))}"}, {"args": ["--other"]}])
-    chance.shuffle(pods)
-    return pods
+            yield Stage(server, webhook, port, fleets.pods(random.Random(seed), drafts))
 
 
 @contextlib.contextmanager

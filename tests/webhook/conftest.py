@@ -1,3 +1,4 @@
+import json
 import uuid
 
 import pytest
@@ -5,11 +6,13 @@ import pytest
 from benchmarks import fleets
 from harness import processes
 from tests import builder
+from tests.webhook import kinds
 
 
 @pytest.fixture(scope="package")
 def server(start_apiserver):
     with start_apiserver() as started:
+        started.apply(map(kinds.definition, kinds.VALUES))
         fleets.prepare(started)
         yield started
 
@@ -17,9 +20,9 @@ def server(start_apiserver):
 @pytest.fixture(scope="package")
 def webhook(server):
     """A replica behind the chart's own rules."""
-    with fleets.Webhook(server) as replica:
+    with fleets.Webhook(server, MODELSEAL_WORKLOAD_KINDS=json.dumps(kinds.VALUES)) as replica:
         replica.wait_ready()
-        server.apply(fleets.configuration(server, replica.url))
+        server.apply(fleets.configuration(server, replica.url, kinds.VALUES))
         probe = builder.resource("ClosureContract", "probe", {"revision": 1, "use": "u", "trustPolicy": "t"})
         processes.eventually(lambda: server.apply(probe, "--dry-run=server") and replica.decisions.read_text())
         yield replica

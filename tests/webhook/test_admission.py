@@ -9,6 +9,7 @@ from modelseal import limits
 from modelseal.api import base
 from modelseal.core.binding import podspec
 from tests import builder
+from tests.webhook import kinds
 
 
 def refused(result, code):
@@ -130,7 +131,7 @@ def test_the_way_out_is_open_with_the_webhook_down(server, webhook, draft):
         server.apply(builder.withdrawal(draft.digest))
         server.kubectl("run", "own", "--image=modelseal", "-n", fleets.HOME)
     finally:
-        server.apply(fleets.configuration(server, webhook.url))
+        server.apply(fleets.configuration(server, webhook.url, kinds.VALUES))
         processes.eventually(lambda: "denied the request" in server.apply(spoiled, check=False).stderr)
 
 

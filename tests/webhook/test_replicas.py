@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks import fleets
 from harness import pki, processes
+from tests import builder
 
 
 def test_a_replica_waits_for_its_secret_and_rotates_with_no_failed_request(server, draft, tmp_path):
@@ -43,3 +44,15 @@ def test_a_replica_waits_for_its_secret_and_rotates_with_no_failed_request(serve
         assert replica.ask(review)["allowed"]
         assert replica.process.wait(30) == 0
         assert '"error"' not in replica.log.read_text()
+
+
+def test_a_replica_can_start_before_the_crds_exist(start_apiserver):
+    draft = builder.Draft()
+    with start_apiserver() as bare, fleets.Webhook(bare) as replica:
+        processes.eventually(lambda: "lost track of modelreleases" in replica.log.read_text())
+        assert replica.get("/healthz")[0] == http.client.OK
+        assert "are the CRDs installed" in replica.get("/readyz")[1]
+        fleets.prepare(bare)
+        fleets.install(bare, [draft])
+        replica.wait_ready()
+        assert replica.ask(fleets.review(fleets.pod(draft, "p")))["allowed"]
