@@ -4,6 +4,7 @@ import asyncio
 from datetime import datetime, timedelta
 
 from modelseal import errors
+from modelseal.core import impact
 from modelseal_operator import (
     events,
     namespaces,
@@ -72,7 +73,10 @@ class Controller:
             namespace = spec.get("release", {}).get("namespace", "")
         if self._epoch != known.epoch:
             self._epoch = known.epoch
-            self._wake_everything()
+            if kind == "Withdrawal":
+                self._wake_reached(item["spec"]["subject"])
+            else:
+                self._wake_everything()
         elif self._epochs.get(namespace) != known.epochs.get(namespace):
             self._epochs[namespace] = known.epochs[namespace]
             self.wake(namespace)
@@ -80,6 +84,13 @@ class Controller:
             self.queue.add_after(Key("Restrictions"), Priority.SWEEP, _BATCH_SECONDS)
         elif namespace and kind != "ModelRelease":
             self.wake(namespace)
+
+    def _wake_reached(self, subject: str) -> None:
+        """A cut-over should not queue behind bystanders. They follow, since a withdrawn key is in no closure."""
+        self.queue.add_after(Key("Everything"), Priority.SERVING, _HUSH_SECONDS)
+        for namespace, release in impact.closures(self.known.verifier):
+            if impact.mentions(release, subject):
+                self.wake(namespace)
 
     def _wake_everything(self) -> None:
         objects = self.known.objects
@@ -111,6 +122,8 @@ class Controller:
                 return await restrictions.update_withdrawal(self.tools, key.name)
             case "Judgement":
                 return await restrictions.update_judgement(self.tools, key.name)
+            case "Everything":
+                self._wake_everything()
             case "Releases":
                 self._sweep("ModelRelease", key.namespace)
             case "Restrictions":

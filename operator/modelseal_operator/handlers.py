@@ -4,6 +4,8 @@ Only `on.event` is used, which writes nothing to an object. kopf can miss a dele
 evidence: each handler only brings forward a look that a timer would take anyway.
 """
 
+import dataclasses
+import os
 from typing import Any
 
 import kopf
@@ -18,7 +20,7 @@ def registry(running: controller.Controller) -> kopf.OperatorRegistry:
 
     @kopf.on.login(registry=handlers)
     async def login(**options: Any) -> kopf.ConnectionInfo | None:
-        return kopf.login_with_kubeconfig(**options) or kopf.login_with_service_account(**options)
+        return kopf.login_with_kubeconfig(**options) or _login_in_pod(**options)
 
     @kopf.on.event("discovery.k8s.io", "v1", "endpointslices", registry=handlers)
     async def traffic_changed(namespace: str | None, **_: Any) -> None:
@@ -32,6 +34,15 @@ def registry(running: controller.Controller) -> kopf.OperatorRegistry:
             running.wake(namespace)
 
     return handlers
+
+
+def _login_in_pod(**options: Any) -> kopf.ConnectionInfo | None:
+    """kopf would find the API server by name, and a rollback must not depend on the cluster's DNS."""
+    account = kopf.login_with_service_account(**options)
+    if account is None:
+        return None
+    host, port = os.environ["KUBERNETES_SERVICE_HOST"], os.environ["KUBERNETES_SERVICE_PORT"]
+    return dataclasses.replace(account, server=f"https://[{host}]:{port}" if ":" in host else f"https://{host}:{port}")
 
 
 def settings() -> kopf.OperatorSettings:

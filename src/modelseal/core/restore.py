@@ -58,7 +58,7 @@ def controller(manifest: Mapping[str, Any]) -> dict[str, Any] | None:
 
 
 def unwritable(workload: Mapping[str, Any]) -> str | None:
-    """Why the topmost known owner of some pods cannot be given another template. An unknown owner would undo the write."""
+    """Why a topmost known owner cannot be given another template. An unknown one above it would undo the write."""
     if owner := controller(workload):
         return f"it is controlled by {owner['kind']}/{owner['name']}, which modelseal cannot rewrite"
     if workloads.group_kind(workload) in _FIXED_TEMPLATES:
