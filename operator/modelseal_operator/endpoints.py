@@ -4,7 +4,7 @@ import msgspec
 
 from modelseal import errors
 from modelseal.api import endpoint, validation
-from modelseal.core import codes, findings, reasons, restore
+from modelseal.core import codes, findings, reasons, restore, standing
 from modelseal.core.binding import podspec
 from modelseal.kube import client, resources
 from modelseal_operator import (
@@ -247,18 +247,9 @@ class _Turn:
         if not desired or not found:
             message = f"there is no ModelRelease {self.spec.release} in {look.namespace}"
             return Fact(None, Code.RELEASE_MISSING, f"{instead} {findings.Finding(Code.RELEASE_MISSING, '', message)}")
-        if desired in self.held:
-            message = (
-                f"{instead} {self.spec.release} was rolled back on request. Name another, or delete the ModelRollback."
-            )
-            return Fact(False, Reason.ROLLED_BACK, message)
         if not self.now.goal:
-            refusal = status.failure(found.findings)
-            rolled_back = found.ended and plan.selected and plan.selected == found.rollback
-            reason = Reason.STOPPED if plan.stopped else Reason.ROLLED_BACK if rolled_back else refusal.reason
-            if journal.open_bundles(look, self.workload):
-                reason = Reason.STOPPING if plan.stopped else Reason.ROLLING_BACK
-            return Fact(False, reason, f"{instead} {self.spec.release} is refused: {refusal.message}")
+            reason, why = self._why_not(found)
+            return Fact(False, reason, f"{instead} {why}")
         if waiting := await self._unobserved(desired):
             own = self.workload.running(desired)
             if any(pod.pin_failure for pod in own):
@@ -268,6 +259,24 @@ class _Turn:
             look.again_in(_POLL_SECONDS)
             return Fact(None, Reason.PROGRESSING, f"{instead} For {self.spec.release}, {waiting}")
         return Fact(True, Reason.SERVING, instead)
+
+    def _why_not(self, desired: standing.Standing) -> tuple[str, str]:
+        """Why the release that git names may not serve. "Rolled back" and "stopped" are said only once observed."""
+        plan, name, bundle = self.plan, self.spec.release, desired.ruling.release.digest
+        held, ended = bundle in self.held, self.look.ended(bundle)
+        if held:
+            why = f"A rollback from {name} was asked for. Name another release, or delete the ModelRollback."
+            refusal = Fact(False, Reason.ROLLED_BACK, why)
+        else:
+            refusal = status.failure(desired.findings)
+            why = f"{name} is refused: {refusal.message}"
+        # The pods count too, since a quota may have refused the record.
+        if journal.open_bundles(self.look, self.workload) or ((held or ended) and self.workload.running(bundle)):
+            return Reason.STOPPING if plan.stopped else Reason.ROLLING_BACK, why
+        if plan.stopped:
+            return Reason.STOPPED, why
+        returned = ended and plan.selected and plan.selected == desired.rollback
+        return Reason.ROLLED_BACK if returned else refusal.reason, why
 
     async def _readiness(self, bundle: str) -> readiness.Readiness:
         look, way = self.look, self.look.way_back(bundle)
