@@ -105,3 +105,11 @@ def test_a_claim_that_counts_for_nothing_does_not_stand_in_an_exceptions_way():
     draft = lapsed()
     draft.extra_claims.append(builder.sign("trainer", draft.digest, claims.Rejection(NOW, "not my call")))
     assert builder.codes(draft, waiver(draft.digest, Code.PERMISSION_EXPIRED)) == set()
+
+
+def test_an_exception_keeps_a_promoted_release_whose_live_copy_is_gone():
+    draft = lapsed()
+    judge = builder.judge(*draft.policy.manifests(), draft.retention())
+    assert judge.standing("prod", draft.digest, NOW).ended
+    judge.world.put(waiver(draft.digest, Code.PERMISSION_EXPIRED))
+    assert judge.standing("prod", draft.digest, NOW).admitted

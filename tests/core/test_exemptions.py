@@ -91,3 +91,11 @@ def test_every_admission_carries_the_contracts_mode(mode):
 def test_with_no_contract_a_pod_with_no_bundle_is_refused_outright():
     admission = builder.judge(builder.Policy().manifests()[0]).admit_manifest("prod", bare(TOOL), NOW)
     assert (admission.mode, [finding.code for finding in admission.findings]) == ("Enforce", [Code.CONTRACT_MISSING])
+
+
+def test_a_reinstated_image_runs_again():
+    release = draft()
+    gone = builder.withdrawal(sha("proxy"), "proxy")
+    back = builder.judgement("governance", sha("proxy"), claims.Reinstatement(NOW, "proxy", "a false alarm"))
+    for pod in (edited(release, lambda p: p.add(PROXY)), bare(TOOL, PROXY)):
+        assert (refused(release, pod, gone), refused(release, pod, gone, back)) == ({Code.WITHDRAWN}, set())

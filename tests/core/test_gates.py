@@ -266,3 +266,10 @@ def test_a_conflict_gives_both_positions():
 def test_a_stop_plan_for_a_bundle_with_no_record_is_not_judged():
     draft = builder.Draft()
     assert builder.codes(draft, *spoilers.identity.an_edited_bundle_record(draft)) == {Code.BUNDLE_DIGEST_MISMATCH}
+
+
+def test_a_failing_rollback_is_named_with_its_gate():
+    draft = builder.good()
+    spoilers.recovery.a_rollback_that_fails_a_gate(draft)
+    (finding,) = builder.standing(draft).findings
+    assert finding.message.startswith("the rollback r6 fails Time: permission for source-r6 ended")
