@@ -69,7 +69,8 @@ class Kind(cluster.Cluster):
             stdin=json.dumps(_config(self.directory, api_port)),
         )
         publish = f"--publish={self.push_registry}:5000"
-        _docker("run", "--detach", "--network=kind", f"--name={self._registry}", publish, "registry:2")
+        deletable = "--env=REGISTRY_STORAGE_DELETE_ENABLED=true"
+        _docker("run", "--detach", "--network=kind", f"--name={self._registry}", publish, deletable, "registry:2")
         hosts = f"/etc/containerd/certs.d/{self.registry}"
         mirror = f'[host."http://{self._registry}:5000"]\n'
         self._on_node("sh", "-c", 'mkdir -p "$0" && cat >"$0/hosts.toml"', hosts, stdin=mirror)

@@ -25,7 +25,7 @@ def registry() -> list[str]:
     config = {
         "version": "0.1",
         "log": {"level": "warn"},
-        "storage": {"filesystem": {"rootdirectory": "/var/lib/registry"}},
+        "storage": {"filesystem": {"rootdirectory": "/var/lib/registry"}, "delete": {"enabled": True}},
         "http": {"addr": f":{REGISTRY_PORT}"},
     }
     return ["docker-registry", "serve", _write("registry.yaml", json.dumps(config))]
