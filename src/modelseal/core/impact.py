@@ -10,63 +10,95 @@ from modelseal.core import case, claims, closure, docket, keyring, lineage, reac
 
 Exposure = lineage.Exposure
 Shelf = Mapping[str, records.Record]
+_Tiers = dict[Exposure, dict[int, int]]
+"""By how they use the subject, the numbers of records, each with that of its next step back."""
 _NO_CONTRACT = contract.ContractSpec.model_construct(revision=1, use="", trust_policy="")
 
 
 class Step(NamedTuple):
     exposure: Exposure
     through: str
-    """The next record on the way to the subject, or "" for one that the subject names."""
+    """The next record on the way to the subject."""
+
+
+class _Descendants(Mapping[str, Step]):
+    """What a search found, by digest. Making a million Steps would take several times as long as the search."""
+
+    def __init__(self, digests: list[str], numbers: dict[str, int], tiers: _Tiers) -> None:
+        self._digests, self._numbers, self._tiers = digests, numbers, tiers
+
+    def __getitem__(self, digest: str) -> Step:
+        number = self._numbers[digest]
+        for tier, reached in self._tiers.items():
+            if number in reached:
+                return Step(tier, self._digests[reached[number]])
+        raise KeyError(digest)
+
+    def __iter__(self) -> Iterator[str]:
+        return (self._digests[number] for reached in self._tiers.values() for number in reached)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._tiers.values()))
 
 
 class Graph:
-    """Records with their edges turned round. Building it is linear; a query costs only what it finds."""
+    """Records with their edges turned round. Building it is linear; a query costs only what it finds.
+
+    Records are numbered, because a search that looks up digests spends its time waiting for memory.
+    """
 
     def __init__(self, shelf: Mapping[str, object]) -> None:
         self.records = {digest: record for digest, record in shelf.items() if isinstance(record, records.Record)}
-        self._users: dict[str, list[str]] = {}
-        self._weak_users: dict[str, list[tuple[str, Exposure]]] = {}
+        self._digests = list(self.records)
+        self._numbers = {digest: number for number, digest in enumerate(self._digests)}
+        self._users: list[list[int]] = [[] for _ in self._digests]
+        self._weak_users: dict[int, list[tuple[int, Exposure]]] = {}
         self._described: dict[str, list[str]] = {}
-        for digest, record in self.records.items():
+        for (digest, number), record in zip(self._numbers.items(), self.records.values(), strict=True):
             if record.content:
                 self._described.setdefault(record.content, []).append(digest)
             for edge in record.edges:
+                if (used := self._numbers.get(edge.to)) is None:
+                    continue
                 if edge.type in lineage.WEAK_EDGES:
-                    self._weak_users.setdefault(edge.to, []).append((digest, lineage.WEAK_EDGES[edge.type]))
+                    self._weak_users.setdefault(used, []).append((number, lineage.WEAK_EDGES[edge.type]))
                 else:
-                    self._users.setdefault(edge.to, []).append(digest)
+                    self._users[used].append(number)
 
     def matching(self, subject: str) -> list[str]:
         return [subject] if subject in self.records else sorted(self._described.get(subject, ()))
 
-    def exposures(self, subject: str) -> dict[Exposure, dict[str, str]]:
-        """By how they use it, the subject's own records and their descendants, each with its next step back."""
-        seen: set[str] = set()
-        waiting: dict[Exposure, dict[str, str]] = {tier: {} for tier in Exposure if tier < Exposure.SERVED}
-        waiting[Exposure.TRAINING] = dict.fromkeys(self.matching(subject), "")
+    def descendants(self, subject: str) -> Mapping[str, Step]:
+        """Every record that the subject went into, by any edge."""
+        own = [self._numbers[digest] for digest in self.matching(subject)]
+        tiers = self._search(own)
+        for number in own:
+            del tiers[Exposure.TRAINING][number]
+        return _Descendants(self._digests, self._numbers, tiers)
+
+    def _search(self, own: list[int]) -> _Tiers:
+        """Follow strong edges first, so that each record is reached once, by its strongest path."""
+        seen: set[int] = set()
+        waiting: _Tiers = {tier: {} for tier in Exposure if tier < Exposure.SERVED}
+        waiting[Exposure.TRAINING] = {number: number for number in own}
         users, weak_users = self._users, self._weak_users
         for tier in sorted(waiting, reverse=True):
-            reached = waiting[tier] = {digest: step for digest, step in waiting[tier].items() if digest not in seen}
+            reached = waiting[tier] = {number: step for number, step in waiting[tier].items() if number not in seen}
             queue = list(reached)
-            for digest in queue:
-                following = users.get(digest, ())
-                if digest in weak_users:
-                    following = [*following, *(user for user, cap in weak_users[digest] if cap >= tier)]
-                    for user, cap in weak_users[digest]:
+            for number in queue:
+                following = users[number]
+                if number in weak_users:
+                    following = [*following, *(user for user, cap in weak_users[number] if cap >= tier)]
+                    for user, cap in weak_users[number]:
                         if cap < tier:
-                            waiting[cap].setdefault(user, digest)
+                            waiting[cap].setdefault(user, number)
                 for user in following:
                     if user not in reached and user not in seen:
-                        reached[user] = digest
+                        reached[user] = number
                         queue.append(user)
             if any(waiting[lower] for lower in waiting if lower < tier):
                 seen.update(reached)
         return waiting
-
-    def descendants(self, subject: str) -> dict[str, Step]:
-        """Every record that the subject went into, by any edge."""
-        tiers = self.exposures(subject)
-        return {digest: Step(tier, step) for tier in tiers for digest, step in tiers[tier].items() if step}
 
     def ancestors(self, subject: str) -> list[str]:
         found = {digest for start in self.matching(subject) for digest in lineage.Lineage(start, self.records).records}
