@@ -5,6 +5,7 @@ import json
 import pytest
 
 from modelseal.api import base
+from modelseal.core import kserve
 from modelseal.core.binding import freedom, podspec, serving
 from modelseal.core.codes import Code
 from tests import builder
@@ -286,3 +287,12 @@ def test_a_bundle_may_mount_a_token_of_its_own():
 )
 def test_paths_are_compared_as_the_kubelet_resolves_them(path, folder, inside):
     assert freedom.within(path, folder) == inside
+
+
+def test_a_template_is_judged_with_the_model_that_kserve_will_add_and_a_pod_as_it_stands():
+    release = draft()
+    release.container["name"] = kserve.SERVER
+    pod = release.template()
+    pod["metadata"]["annotations"][kserve.SOURCE_ANNOTATION] = "oci://a.example/other@" + sha("other")
+    assert Code.CONTAINER_UNKNOWN in refused(release, pod, template=True)
+    assert refused(release, pod) == set()

@@ -99,3 +99,13 @@ def test_a_reinstated_image_runs_again():
     back = builder.judgement("governance", sha("proxy"), claims.Reinstatement(NOW, "proxy", "a false alarm"))
     for pod in (edited(release, lambda p: p.add(PROXY)), bare(TOOL, PROXY)):
         assert (refused(release, pod, gone), refused(release, pod, gone, back)) == ({Code.WITHDRAWN}, set())
+
+
+def test_a_withdrawn_image_is_reported_beside_whatever_else_is_wrong():
+    gone = builder.withdrawal(sha("proxy"))
+    release, strict = draft(), draft(exemptions=[TOOL | {"requireInputs": True}])
+    pod = edited(release, lambda p: [p.add(PROXY), CASES["args"][0](p)])
+    assert refused(release, pod, gone) == {Code.WITHDRAWN, Code.FIELD_DIFFERS}
+    assert refused(strict, bare(TOOL, PROXY), gone) == {Code.WITHDRAWN, Code.INPUTS_NOT_NAMED}
+    found = builder.judge(gone).admit_manifest("prod", bare(PROXY), NOW).findings
+    assert {finding.code for finding in found} == {Code.WITHDRAWN, Code.CONTRACT_MISSING}
