@@ -9,7 +9,7 @@ site.await_answers(r7)
 import pathlib
 import tempfile
 
-from harness import processes
+from harness import install, processes
 from modelseal.api import base
 from tests import builder
 
@@ -91,6 +91,18 @@ class Site:
             pod for pod in pods if pod["metadata"].get("annotations", {}).get(base.BUNDLE_ANNOTATION) == draft.digest
         ]
 
+    def uids(self, draft):
+        return {pod["metadata"]["uid"] for pod in self.pods(draft)}
+
+    def retained(self):
+        """The operator's copies of this namespace's releases, by name."""
+        specs = [item["spec"].get("release", {}) for item in self.cluster.items("retentions", install.HOME)]
+        return {spec["name"]: spec for spec in specs if spec.get("namespace") == self.namespace}
+
+    def delete(self, *objects):
+        """Each is `kind/name`."""
+        self.cluster.kubectl("delete", *objects, f"--namespace={self.namespace}")
+
     def events(self, reason):
         return [event["message"] for event in self.cluster.items("events", self.namespace) if event["reason"] == reason]
 
@@ -107,6 +119,16 @@ class Site:
     def await_promoted(self, draft):
         eventually(lambda: self.get("modelrelease", draft.name)["status"]["phase"] == "Promoted")
 
+    def await_reason(self, draft, reason, condition="Ready"):
+        """Return that condition of the release, once it has the reason."""
+
+        def reached():
+            found = self.condition("modelrelease", draft.name, condition)
+            assert found["reason"] == reason, found
+            return found
+
+        return eventually(reached)
+
     def rollbacks(self):
         """The status of each ModelRollback, by its workload's `Kind/name`."""
         listed = self.cluster.items("modelrollbacks", self.namespace)
@@ -120,6 +142,21 @@ class Site:
             return status
 
         return eventually(reached)
+
+
+def workload(draft, kind, name, **spec):
+    """A workload of any built-in kind, with one pod and a selector of its own."""
+    template = draft.template()
+    template["metadata"]["labels"] = {"app": name}
+    metadata = {"name": name, "namespace": draft.policy.namespace}
+    if kind == "Pod":
+        return {"apiVersion": "v1", "kind": kind, "metadata": template["metadata"] | metadata, "spec": template["spec"]}
+    if kind in ("Job", "CronJob"):
+        template["spec"]["restartPolicy"] = "Never"
+        good = {"template": template} if kind == "Job" else {"jobTemplate": {"spec": {"template": template}}}
+        return {"apiVersion": "batch/v1", "kind": kind, "metadata": metadata, "spec": good | spec}
+    good = {"selector": {"matchLabels": {"app": name}}, "template": template}
+    return {"apiVersion": "apps/v1", "kind": kind, "metadata": metadata, "spec": good | spec}
 
 
 def eventually(condition, timeout=120):
