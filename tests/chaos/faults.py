@@ -9,12 +9,13 @@ from harness import errors as harness_errors
 from modelseal.kube import resources
 from tests.chaos import observer
 from tests.chaos import record as records
+from tests.chaos import stage as stages
 
 # In a hundred, and what each holds until it is over. Faults that hold different things overlap.
 _MIX = {
-    "cut_watches": (34, "network"),
+    "cut_watches": (38, "network"),
     "delete_contract": (22, "contract"),
-    "kill_operator": (22, "operator"),
+    "kill_operator": (18, "operator"),
     "kill_webhook": (14, "webhook"),
     # A new certificate is served only after the operator has watched it stand for a while.
     "rotate_certificate": (3, "operator"),
@@ -24,7 +25,6 @@ _MIX = {
 }
 _SECRET = "modelseal-webhook-tls"
 _PAUSE_SECONDS = 1
-_CHOOSY_SECONDS = 8
 _KUBELET_SECONDS = 60
 
 
@@ -58,26 +58,36 @@ class Injector:
                 running[held] = asyncio.create_task(getattr(self, kind)(draw))
                 await asyncio.sleep(_PAUSE_SECONDS)
             await asyncio.gather(*running.values())
+            # A run with kills enough for every step does not end before each has had one.
+            if sum(kind == "kill_operator" for kind, _ in plan) >= len(self._steps):
+                await self._kill_at_missed_steps()
         finally:
             for task in running.values():
                 task.cancel()
 
-    async def kill_operator(self, draw):
+    async def _kill_at_missed_steps(self):
+        for _ in range(2 * len(self._steps)):
+            if all(self._steps.values()):
+                return
+            await self.kill_operator(0, choosy_seconds=60)
+        raise stages.StuckError(f"no kill fell at: {[step for step, kills in self._steps.items() if not kills]}")
+
+    async def kill_operator(self, draw, choosy_seconds=8):
         """At the next step that has had the fewest kills, or after a while at any step, or failing that, at rest."""
         stage, watcher = self._stage, self._stage.observer
         while True:
-            await stage.until("no operator came back", lambda: self._servers("operator"))
+            await stage.until("no operator came back", self._leader)
             since, struck = time.monotonic(), asyncio.get_running_loop().create_future()
 
             def on_step(step, since=since, struck=struck):
                 rare = self._steps[step] == min(self._steps.values())
-                if not struck.done() and (rare or time.monotonic() - since > _CHOOSY_SECONDS):
+                if not struck.done() and (rare or time.monotonic() - since > choosy_seconds):
                     struck.set_result(step)
 
             watcher.on_step = on_step
-            await asyncio.wait([struck], timeout=2 * _CHOOSY_SECONDS)
+            await asyncio.wait([struck], timeout=2 * choosy_seconds)
             watcher.on_step, step = None, struck.result() if struck.done() else None
-            if (pods := self._servers("operator")) and (how := await self._kill(pods[0])):
+            if (pod := self._leader()) and (how := await self._kill(pod)):
                 break
         self._steps.update([step] if step else [])
         stage.record.counts[f"operator killed at: {step or 'no step'}"] += 1
@@ -147,6 +157,12 @@ class Injector:
             and "deletionTimestamp" not in pod["metadata"]
             and pod["status"]["containerStatuses"][0]["containerID"] not in self._killed
         ]
+
+    def _leader(self):
+        """A standby is ready too, but killing it would test nothing."""
+        lease = self._stage.observer.objects("Lease", self._stage.system.home).get("modelseal-operator", {})
+        holder = lease.get("spec", {}).get("holderIdentity")
+        return next((pod for pod in self._servers("operator") if pod["metadata"]["name"] == holder), None)
 
     async def _kill(self, pod):
         """Returns how, or None if it was dead already. A second crash would cost minutes of the kubelet's back-off."""

@@ -41,11 +41,14 @@ def _templates(lane, rogue):
 
 
 async def _tamper(stage, lane, rogue):
-    """A pod that is right in every field, but finds another release's files. Its pin check must hold it."""
+    """A pod that is right in every field, but finds another release's head. Its pin check must hold it."""
+    draft = await lane.draft(model="tampered")
+    folder = await asyncio.to_thread(lane.site.store, draft, {"head.json": rogue.files["head.json"][1]})
+    stage.observer.releases[folder] = rogue.name
+    await stage.apply(draft.release(), *draft.config_maps())
     for number in itertools.count():
         name = f"tampered-{number}"
-        body = _pod(lane, name, _with_volume(lane.serving, rogue, "store"))
-        await stage.apply(body)
+        await stage.apply(_pod(lane, name, draft.template()))
         stage.record.counts["pods given the wrong files"] += 1
         await asyncio.sleep(_TAMPERED_SECONDS)
         await stage.insist(stage.api.delete, resources.PODS, name, lane.namespace)

@@ -33,8 +33,8 @@ class Plain:
         self._numbers = itertools.count()
         stage.observer.namespaces.add(namespace)
 
-    async def draft(self, rollback=None, approved=True):
-        draft = await asyncio.to_thread(self.site.draft, f"{self.name}{next(self._numbers)}", rollback)
+    async def draft(self, rollback=None, approved=True, model="triage"):
+        draft = await asyncio.to_thread(self.site.draft, f"{self.name}{next(self._numbers)}", rollback, model)
         draft.container["command"][-1] = _SETUP + draft.container["command"][-1]
         draft.container["env"].append({"name": "RELEASE", "value": draft.name})
         if approved:

@@ -32,6 +32,7 @@ _WATCHED = (
     resources.DEPLOYMENTS,
     resources.CONFIG_MAPS,
     resources.SECRETS,
+    resources.LEASES,
     resources.MODEL_RELEASES,
     resources.RETENTIONS,
     state.ROLLBACKS,
@@ -103,9 +104,10 @@ class Observer:
         for line in self._traffic.stdout:
             asked, service, pod, parts = json.loads(line)
             answer = records.Answer(asked, service, pod, tuple(parts))
-            self.record.answers.append(answer)
             if service and pod:
                 self.last_answer[service] = answer
+            if pod or service in self.last_answer:
+                self.record.answers.append(answer)
 
     def _rollback(self, end, release):
         """The unreported rollback that has this source or target."""
