@@ -56,8 +56,10 @@ def _opa(server: apiserver.ApiServer, drafts: list[builder.Draft]) -> Iterator[i
         pathlib.Path(__file__).with_name("admission.rego"),
         "data.json",
     ]
+    # The API server speaks HTTP/1.1 to a Service, and would offer HTTP/2 only because this is loopback.
+    settings = {"GOGC": "400", "GODEBUG": "http2server=0"}
     with (server.directory / "log/opa.log").open("wb") as log:
-        process = processes.Tethered(command, cwd=server.directory, env=os.environ | {"GOGC": "400"}, stderr=log)
+        process = processes.Tethered(command, cwd=server.directory, env=os.environ | settings, stderr=log)
     try:
         processes.eventually(lambda: socket.create_connection(("127.0.0.1", port)).close() is None)
         yield port

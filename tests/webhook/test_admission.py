@@ -21,7 +21,8 @@ def workloads(draft):
     job = {"template": draft.template()}
     job["template"]["spec"]["restartPolicy"] = "Never"
     specs = {
-        **{("apps/v1", kind): deployment["spec"] for kind in ("Deployment", "ReplicaSet", "StatefulSet")},
+        **{("apps/v1", kind): deployment["spec"] for kind in ("Deployment", "ReplicaSet")},
+        ("apps/v1", "StatefulSet"): deployment["spec"] | {"serviceName": "triage"},
         ("apps/v1", "DaemonSet"): {key: deployment["spec"][key] for key in ("selector", "template")},
         ("v1", "ReplicationController"): {"template": draft.template()},
         ("batch/v1", "Job"): job,

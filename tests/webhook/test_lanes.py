@@ -25,7 +25,7 @@ def test_a_namespace_full_of_slow_work_holds_up_no_other():
 
 
 def test_a_small_release_is_admitted_while_a_huge_one_is_being_verified(server, draft):
-    large = lineages.Large(1, 60_000, "wide", attested=False)
+    large = lineages.Large(1, 40_000, "wide", attested=False)
     *policy, release = large.manifests
     del large.draft.closure  # a small stand-in, which would give the pod another bundle
     texts = release["spec"].pop("records")

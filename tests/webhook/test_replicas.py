@@ -1,6 +1,8 @@
+import contextlib
 import http.client
 import json
 import ssl
+import threading
 import time
 from concurrent import futures
 
@@ -22,21 +24,34 @@ def test_a_replica_waits_for_its_secret_and_rotates_with_no_failed_request(serve
         server.apply(fleets.tls_secret(server.pki, "rotating"))
         replica.wait_ready()
         replica.context.load_verify_locations(tmp_path / "next/ca.crt")
-        end = time.monotonic() + 4
+        rotated, trusting_next = threading.Event(), ssl.create_default_context(cafile=tmp_path / "next/ca.crt")
 
         def keep_asking():
             connection = replica.connect()
-            while time.monotonic() < end:
+            while not rotated.is_set():
                 connection.request("POST", "/validate", review)
                 assert json.load(connection.getresponse())["response"]["allowed"]
                 assert replica.ask(review)["allowed"]
 
+        def serves_only_the_next():
+            with contextlib.suppress(ssl.SSLCertVerificationError):
+                for _ in range(50):
+                    connection = http.client.HTTPSConnection("127.0.0.1", replica.port, context=trusting_next)
+                    with contextlib.closing(connection):
+                        connection.connect()
+                    time.sleep(0.02)
+                return True
+
         with futures.ThreadPoolExecutor() as pool:
             clients = [pool.submit(keep_asking) for _ in range(4)]
-            server.apply(fleets.tls_secret(tmp_path / "next", "rotating"))
+            try:
+                server.apply(fleets.tls_secret(tmp_path / "next", "rotating"))
+                processes.eventually(serves_only_the_next)
+            finally:
+                rotated.set()
             for each in clients:
                 each.result()
-        replica.context = ssl.create_default_context(cafile=tmp_path / "next/ca.crt")
+        replica.context = trusting_next
         assert all(replica.ask(review)["allowed"] for _ in range(20))
 
         replica.process.terminate()
