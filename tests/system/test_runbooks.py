@@ -131,9 +131,9 @@ def test_a_restore_into_an_empty_cluster_keeps_withdrawals_promotions_and_the_le
     reader.run()
 
     with start_apiserver() as empty:
-        empty.kubectl(
-            "apply", "--filename=-", stdin=install.template(None, "--show-only=templates/admission-policies.yaml")
-        )
+        # Stricter than the page: a backup tool may restore with the policies in place.
+        policies = install.template(None, "--show-only=templates/admission-policies.yaml")
+        empty.kubectl("apply", "--server-side", "--field-manager=helm", "--filename=-", stdin=policies)
         reader.env |= {name: empty.env[name] for name in ("KUBECONFIG", "KUBECACHEDIR")}
         reader.run_until("modelseal audit verify")
         # No pod runs here, so the operator is a process of ours, with the chart's account.
