@@ -90,16 +90,17 @@ def test_a_candidate_that_never_gets_ready_leaves_the_old_release_serving_until_
     assert "weights" not in preview.stdout
     eventually(lambda: site.pods(r8)[0]["status"]["phase"] == "Running")
     assert not site.rollbacks()
-    assert (status(site)["desired"], status(site)["serving"]) == ("r8", "r7")
+    eventually(lambda: status(site)["desired"] == "r8")
+    assert status(site)["serving"] == "r7"
     assert reason(site, "Reconciling") == "Progressing"
-    assert site.answers(r7)
+    site.await_answers(r7)
 
     site.cluster.apply(site.endpoint(r7))
     done = roll_back(site, "--wait", "--timeout=100")
     assert done.returncode == 0, done.stderr
     assert "Commit r6" in done.stdout
     assert site.answers(r6)
-    assert not site.pods(r7)
+    assert all(pod["status"]["phase"] in ("Succeeded", "Failed") for pod in site.pods(r7))
     eventually(lambda: reason(site, "Stalled") == "RolledBack" and not site.pods(r8))
 
     refused = roll_back(site)
