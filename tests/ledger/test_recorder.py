@@ -27,11 +27,11 @@ def server(start_apiserver):
 
 
 @contextlib.asynccontextmanager
-async def recording(cluster):
+async def recording(cluster, **lease):
     state = states.State(cluster, cluster.namespace)
     tasks = [asyncio.create_task(state.run())]
     await state.synced.wait()
-    tasks.append(asyncio.create_task(recorder.Recorder(state).run()))
+    tasks.append(asyncio.create_task(recorder.Recorder(state, **lease).run()))
     try:
         yield
     finally:
@@ -135,6 +135,20 @@ async def test_of_two_writers_one_is_refused_and_the_chain_does_not_fork(server)
         with pytest.raises(journal.StaleError):
             await one.append([entries.Gap(builder.NOW, builder.NOW, "second")])
         assert [gap.reason for gap in (await recorded(cluster, book.Book.gaps)).gaps()] == ["first"]
+
+
+@pytest.mark.parametrize(("term", "believed"), [(4, True), (5, False)])
+@support.synchronous
+async def test_a_gap_starts_at_the_last_renewal_only_if_that_holder_recorded(server, term, believed):
+    async with support.workspace(server) as cluster:
+        log = journal.Journal(cluster, cluster.namespace, 2**20, term=3)
+        await log.load(None)
+        await log.append(log.notices)
+        await asyncio.sleep(1)
+        renewed = states.now()
+        async with recording(cluster, watched_until=renewed, term=term):
+            (gap,) = (await recorded(cluster, book.Book.gaps)).gaps()
+        assert (gap.at > renewed - timedelta(seconds=1)) == believed
 
 
 @support.synchronous

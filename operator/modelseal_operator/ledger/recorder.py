@@ -36,14 +36,18 @@ class Recorder:
     """Changes wait in a queue, each with its object as it then was, so that none is too brief to record."""
 
     def __init__(
-        self, state: states.State, watched_until: datetime | None = None, limit: int = limits.LEDGER_BYTES
+        self,
+        state: states.State,
+        watched_until: datetime | None = None,
+        term: int = 0,
+        limit: int = limits.LEDGER_BYTES,
     ) -> None:
-        self._state, self._limit = state, limit
+        self._state, self._watched_until, self._term, self._limit = state, watched_until, term, limit
         self._queue: collections.deque[tuple[datetime, News]] = collections.deque()
         self._listening = False
         self._woken = asyncio.Event()
         self._written: chain.Head | None = None
-        self._recorded_until = watched_until
+        self._recorded_until: datetime | None = None
         self._reason = "no operator was watching"
         state.subscribe(self._hear)
 
@@ -65,7 +69,7 @@ class Recorder:
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _record(self) -> None:
-        log = journal.Journal(self._state.client, self._state.home, self._limit)
+        log = journal.Journal(self._state.client, self._state.home, self._limit, self._term)
         await log.load(self._written)
         stopped = log.last is not None and isinstance(log.last.body, entries.Notice) and log.last.body.what == "Full"
         while stopped and log.full:
@@ -77,8 +81,9 @@ class Recorder:
         unwatched = now
         if log.last:
             unwatched = log.last.recorded_at
-            if self._recorded_until and not stopped:
-                unwatched = max(unwatched, self._recorded_until)
+            known_until = self._watched_until if log.follows_last_holder else self._recorded_until
+            if known_until and not stopped:
+                unwatched = max(unwatched, known_until)
             unwatched = min(unwatched, now)
             pending.bodies.append(entries.Gap(unwatched, now, "the ledger was full" if stopped else self._reason))
         others, serving = objects.Observer(self._state, pending), pods.Observer(self._state, pending)
