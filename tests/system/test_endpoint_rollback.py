@@ -63,7 +63,8 @@ def test_with_room_for_one_pod_the_rollback_finishes_and_git_applied_again_chang
         return {item["metadata"]["uid"]: (item["metadata"].get("generation"), item["spec"]) for item in listed}
 
     with devices(site.cluster, *gpus):
-        site.cluster.apply([*git, *r7.config_maps(), plain])
+        # The ConfigMaps go first, or kubectl would race the operator to create them.
+        site.cluster.apply([*r7.config_maps(), *git, plain])
         await_serving(site, "r7", ["triage"])
         eventually(lambda: site.get("deployment", "plain")["status"]["readyReplicas"] == 1)
         site.withdraw(r7)
