@@ -65,6 +65,7 @@ def _webhooks(sizes: list[tuple[apiserver.ApiServer, list[admission.Case]]]) -> 
             ready = time.perf_counter() - started
             replicas[-1].wait_warm()
             figures.append({"ready_s": round(ready, 2), "warm_s": round(time.perf_counter() - started, 2)})
+            figures[-1]["warm_cpu_s"] = fleets.cpu_seconds(replicas[-1].process.pid)
         turns = [
             (each.context, each.port, "/validate", cases) for each, (_, cases) in zip(replicas, sizes, strict=True)
         ]

@@ -36,26 +36,28 @@ class Lanes:
 
 async def keep_warm(judge: verifier.Verifier, lanes: Lanes, changed: asyncio.Event) -> None:
     """Reach each release's verdict after a change, before a pod has to wait for it."""
-    await _warm(judge, lanes)
-    # What is loaded by now is large and long-lived, and collecting among it would stall reviews.
+    for namespace in list(judge.world.labels):
+        # What is loaded at the start is large and long-lived, and collecting among it would stall reviews.
+        gc.freeze()
+        await _warm(judge, lanes, namespace)
     gc.freeze()
     _log.info("every verdict is warm")
     while True:
         await changed.wait()
         await asyncio.sleep(_SETTLE_SECONDS)
         changed.clear()
-        await _warm(judge, lanes)
+        for namespace in list(judge.world.labels):
+            await _warm(judge, lanes, namespace)
 
 
-async def _warm(judge: verifier.Verifier, lanes: Lanes) -> None:
+async def _warm(judge: verifier.Verifier, lanes: Lanes, namespace: str) -> None:
     known = judge.world
-    for namespace in list(known.labels):
-        live = [spec.bundle for spec in known.releases.get(namespace, {}).values()]
-        for bundle in [*known.kept.get(namespace, ()), *live]:
-            now = datetime.now(UTC)
-            if not judge.recall(namespace, bundle, now):
-                try:
-                    await lanes.run(namespace, functools.partial(judge.memo, namespace, bundle, now))
-                except Exception:
-                    _log.exception("could not judge %s in namespace %r", bundle, namespace)
-        await asyncio.sleep(0)
+    live = [spec.bundle for spec in known.releases.get(namespace, {}).values()]
+    for bundle in [*known.kept.get(namespace, ()), *live]:
+        now = datetime.now(UTC)
+        if not judge.recall(namespace, bundle, now):
+            try:
+                await lanes.run(namespace, functools.partial(judge.memo, namespace, bundle, now))
+            except Exception:
+                _log.exception("could not judge %s in namespace %r", bundle, namespace)
+    await asyncio.sleep(0)

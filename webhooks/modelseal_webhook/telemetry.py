@@ -26,7 +26,7 @@ CERTIFICATE_EXPIRY = prometheus_client.Gauge(
     "modelseal_certificate_expiry_timestamp_seconds", "When the serving certificate expires."
 )
 
-_BATCH_SECONDS = 0.1
+_BATCH_SECONDS = 0.05
 _BACKLOG = 50_000
 _TEXT_CHARS = 253
 
