@@ -102,6 +102,7 @@ def test_the_webhook_is_switched_off_and_on_and_what_got_in_is_found(system, sit
     cluster, reader = system.cluster, runbook("The webhook is down", system.cluster, images.REPOSITORY)
     cluster.kubectl("scale", "deployment/modelseal-webhook", "--replicas=0", f"--namespace={system.home}")
     try:
+        serving.eventually(lambda: not disruption.server_pods(system, "webhook"))
         serving.eventually(lambda: "failed calling webhook" in disruption.try_stray_pod(site).stderr)
         reader.run_until("helm upgrade")
         serving.eventually(lambda: cluster.apply(disruption.stray_pod(site)))
