@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from modelseal.api import base
-from modelseal.core import codec
+from modelseal.core import codec, world
 from modelseal.ledger import entries
 from modelseal_operator import state as states
 from modelseal_operator.ledger import draft
@@ -28,6 +28,8 @@ class Observer:
         """By namespace and name."""
         self._by_bundle: dict[tuple[str, str], set[str]] = {}
         self._counts: dict[entries.Key, int] = {}
+        self._services = {world.key_of(item): item for item in state.of_kind("Service")}
+        """As of the change in hand. The state is ahead of it, and traffic may have moved and moved back by then."""
 
     def saw(self, key: entries.Key) -> bool:
         return key in self._counts
@@ -50,6 +52,9 @@ class Observer:
             self._note_brief_run(pod, now)
 
     def observe(self, change: states.Change, now: datetime) -> None:
+        if change.key.kind == "Service":
+            self._services.pop(change.key, None)
+            self._services |= {change.key: change.new} if change.new else {}
         if change.key.kind != "Pod":
             for namespace, name in self._concerned(change):
                 self._update(self._ready[namespace][name].item, now, now)
@@ -131,7 +136,7 @@ class Observer:
         """None for a standby, and for a pod that the contract exempts."""
         namespace, (kind, _, name) = pod["metadata"]["namespace"], workload.partition("/")
         if kind == "ModelEndpoint":
-            selector = (self._state.get("Service", namespace, name) or {}).get("spec", {}).get("selector")
+            selector = self._services.get(world.Key("Service", namespace, name), {}).get("spec", {}).get("selector")
             if not selector or not selector.items() <= _labels(pod).items():
                 return None
         bound, bundle = self._state.verifier.admit_manifest(namespace, pod, now).bound, _bundle(pod)
@@ -150,6 +155,9 @@ class Observer:
             if found is None and kind == "ReplicaSet" and name.endswith(suffix):
                 kind, name = "Deployment", name.removesuffix(suffix)
                 found = self._state.get(kind, pod["metadata"]["namespace"], name)
+            if found is None and kind == "Deployment" and states.ENDPOINT_LABEL in _labels(pod):
+                # An endpoint's old pods outlast their Deployment, still ready but with no traffic.
+                kind, name = "ModelEndpoint", _labels(pod)[states.ENDPOINT_LABEL]
             if found is None:
                 break
             item = found

@@ -97,6 +97,11 @@ class Recorder:
         await serving.catch_up(running, unwatched, now)
         for key in [key for key in log.present.facts if not others.saw(key) and not serving.saw(key)]:
             pending.end(key, now, estimated=True)
+        # What changed while we caught up is only in the queue, which a crash loses. The next gap would not cover it.
+        pending.bodies = [
+            entries.Gap(body.at, states.now(), body.reason) if isinstance(body, entries.Gap) else body
+            for body in pending.bodies
+        ]
         await self._flush(log, pending)
 
         while True:
