@@ -35,7 +35,9 @@ def _cli() -> Iterator[str]:
 
 
 def _command(command: click.Command, name: str, parent: click.Context | None) -> Iterator[str]:
-    context = click.Context(command, parent, name, terminal_width=110, max_content_width=110)
+    context = click.Context(
+        command, parent, name, terminal_width=110, max_content_width=110, **command.context_settings
+    )
     yield from (f"## {context.command_path}", "", "```text", command.get_help(context), "```", "")
     if isinstance(command, click.Group):
         for child in command.list_commands(context):

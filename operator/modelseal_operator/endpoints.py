@@ -170,7 +170,10 @@ class _Turn:
 
     async def _see_out(self) -> None:
         look, workload, plan = self.look, self.workload, self.plan
-        wanted = {children.deployment_name(workload.name, bundle) for bundle in plan.bundles}
+        wanted = {children.deployment_name(workload.name, bundle) for bundle in (*plan.bundles, *self._spared())}
+        # Only positive evidence ends a candidate: its contract or release may merely be missing.
+        if self.desired and self.desired not in self.held and not look.ended(self.desired):
+            wanted.add(children.deployment_name(workload.name, self.desired))
         # Nodes learn of a new selector a moment after the API server does.
         drained = plan.stopped or look.may(look.tools.drains, workload.item["metadata"]["uid"])
         for deployment in self.deployments:
@@ -183,6 +186,14 @@ class _Turn:
             for item in self.holds:
                 if not journal.is_open(item):
                     await journal.lift(look, item)
+
+    def _spared(self) -> list[str]:
+        """A candidate keeps its pods when its contract or release goes missing, unless a rollback needs the room."""
+        now = self.now
+        if now.goal or now.ended or now.held:
+            return []
+        named = (bundle for bundle in now.fleets if self.desired in (None, bundle))
+        return [bundle for bundle in named if bundle not in self.held and not self.look.ended(bundle)]
 
     async def _is_unused(self, bundle: str, drained: bool) -> bool:
         if self.plan.stopped or not drained:

@@ -8,9 +8,8 @@ import click
 
 from modelseal import errors, snapshot
 from modelseal.api import rollback
-from modelseal.cli import options, waiting
+from modelseal.cli import options
 from modelseal.core import diff, findings, restore, workloads
-from modelseal.kube import client
 
 
 @click.command()
@@ -56,12 +55,12 @@ def _refuse(message: str) -> NoReturn:
     raise click.exceptions.Exit(1)
 
 
-def _bundle(item: client.Object) -> str:
+def _bundle(item: snapshot.Manifest) -> str:
     named = (restore.bundle_of(template) for template in workloads.templates(item))
     return next(named, "") or str(item.get("status", {}).get("servingBundle", ""))
 
 
-def _find(seen: snapshot.Snapshot, workload: str, namespace: str | None) -> client.Object:
+def _find(seen: snapshot.Snapshot, workload: str, namespace: str | None) -> snapshot.Manifest:
     kind, _, name = workload.lower().rpartition("/")
     matches = [
         item
@@ -81,6 +80,9 @@ async def _request(
     spec: rollback.RollbackSpec, namespace: str, timeout: int, kubeconfig: str | None, context: str | None
 ) -> str | None:
     """Returns the phase that the request has reached."""
+    from modelseal.cli import waiting
+    from modelseal.kube import client
+
     async with client.connect(kubeconfig, context) as cluster:
         resource = await waiting.rollbacks(cluster)
         metadata = {"generateName": f"{spec.name[:50].rstrip('.-')}-", "namespace": namespace}
