@@ -2,6 +2,7 @@
 
 import pathlib
 import sys
+import time
 
 import pytest
 
@@ -95,7 +96,13 @@ def test_a_candidate_that_never_gets_ready_leaves_the_old_release_serving_until_
     assert reason(site, "Reconciling") == "Progressing"
     site.await_answers(r7)
 
-    site.cluster.apply(site.endpoint(r7))
+    # That something is missing is no ground for ending the candidate's pods.
+    site.cluster.kubectl("delete", "closurecontract", site.namespace)
+    eventually(lambda: reason(site, "Stalled"))
+    time.sleep(1)
+    assert ["deletionTimestamp" in pod["metadata"] for pod in site.pods(r8)] == [False]
+
+    site.cluster.apply([*site.policy.manifests(), site.endpoint(r7)])
     done = roll_back(site, "--wait", "--timeout=100")
     assert done.returncode == 0, done.stderr
     assert "Commit r6" in done.stdout
