@@ -171,9 +171,6 @@ class _Turn:
     async def _see_out(self) -> None:
         look, workload, plan = self.look, self.workload, self.plan
         wanted = {children.deployment_name(workload.name, bundle) for bundle in (*plan.bundles, *self._spared())}
-        # Only positive evidence ends a candidate: its contract or release may merely be missing.
-        if self.desired and self.desired not in self.held and not look.ended(self.desired):
-            wanted.add(children.deployment_name(workload.name, self.desired))
         # Nodes learn of a new selector a moment after the API server does.
         drained = plan.stopped or look.may(look.tools.drains, workload.item["metadata"]["uid"])
         for deployment in self.deployments:
