@@ -189,3 +189,12 @@ def test_a_claim_signed_elsewhere_is_wrapped(modelseal, fleet, verdict):
     claim = builder.sign("ben", builder.good().digest, body)
     (fleet / "rejection.yaml").write_text(modelseal("judge", "wrap", "-", stdin=claim).stdout)
     assert verdict() == {"Rejected"}
+
+
+def test_status_still_lists_a_serving_release_that_was_pruned(modelseal, save):
+    draft = builder.Draft()
+    manifests = [*draft.policy.manifests(), draft.retention(), draft.deployment()]
+    serving = modelseal("status", "r7", "--check", "-f", save(*manifests))
+    assert (serving.exit_code, "Promoted" in serving.stdout) == (0, True)
+    ended = modelseal("status", "--check", "-f", save(*manifests, builder.withdrawal(draft.digest)))
+    assert (ended.exit_code, "[Withdrawn]" in ended.stdout) == (1, True)

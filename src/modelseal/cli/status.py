@@ -60,11 +60,13 @@ def _namespace(
     read: snapshot.Snapshot, namespace: str, only: str | None, serving: dict[tuple[str, str], list[str]], at: datetime
 ) -> Row:
     hearing = read.verifier.hearing(namespace, at)
-    releases = read.world.releases.get(namespace, {})
+    live = {name: spec.bundle for name, spec in read.world.releases.get(namespace, {}).items()}
+    # A release that git has pruned may still serve, or be the rollback.
+    kept = {copy.spec.name: bundle for bundle in read.world.kept.get(namespace, {}) if (copy := hearing.kept(bundle))}
     rows = [
-        _release(read, namespace, name, at, detailed=bool(only))
-        | {"serving": serving.get((namespace, releases[name].bundle), [])}
-        for name in sorted(releases)
+        _release(read, namespace, name, bundle, at, detailed=bool(only))
+        | {"serving": serving.get((namespace, bundle), [])}
+        for name, bundle in sorted((kept | live).items())
         if only in (None, name)
     ]
     duties = [
@@ -80,13 +82,18 @@ def _namespace(
     }
 
 
-def _release(read: snapshot.Snapshot, namespace: str, name: str, at: datetime, detailed: bool) -> Row:
+def _release(read: snapshot.Snapshot, namespace: str, name: str, bundle: str, at: datetime, detailed: bool) -> Row:
     key, hearing = world.Key("ModelRelease", namespace, name), read.verifier.hearing(namespace, at)
-    found = read.verifier.standing(namespace, read.world.releases[namespace][name].bundle, at)
+    found = read.verifier.standing(namespace, bundle, at)
     assert found is not None
     today = found.today if found.today and found.today.release.name == name else hearing.today(name)
-    assert today is not None
-    result, ruling = manifests.release(read.verifier, key, name, at), today.verdict
+    pruned, today = today is None, today or found.ruling
+    ruling = today.verdict
+    result = (
+        manifests.Result(key, found.findings, ruling.notices)
+        if pruned
+        else manifests.release(read.verifier, key, name, at)
+    )
     failing = findings.ordered([*result.findings, *ruling.findings])
     prior = read.verifier.standing(namespace, found.rollback, at) if found.rollback else None
     plan = "stop plan" if ruling.approval and ruling.approval.stop_plan else None
@@ -100,7 +107,7 @@ def _release(read: snapshot.Snapshot, namespace: str, name: str, at: datetime, d
         "notices": [notice.as_json() for notice in result.notices],
         "rollback": prior.ruling.release.name if prior else found.rollback or plan,
         # Only the operator can know whether a rollback is staged.
-        "rollbackReadiness": (read.objects[key].get("status") or {}).get("rollbackReadiness"),
+        "rollbackReadiness": (read.objects.get(key, {}).get("status") or {}).get("rollbackReadiness"),
         "nextExpiry": ruling.next_expiry,
         "permittedUses": ruling.permitted_uses,
         "approvers": ruling.approvers,
