@@ -148,7 +148,7 @@ async def test_a_gap_starts_at_the_last_renewal_only_if_that_holder_recorded(ser
         renewed = states.now()
         async with recording(cluster, watched_until=renewed, term=term):
             (gap,) = (await recorded(cluster, book.Book.gaps)).gaps()
-        assert (gap.at > renewed - timedelta(seconds=1)) == believed
+        assert (gap.at >= renewed - timedelta(seconds=2)) == believed
 
 
 @support.synchronous

@@ -4,7 +4,7 @@ import asyncio
 import collections
 import contextlib
 import logging
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from modelseal import errors, limits
 from modelseal.core import reasons, world
@@ -13,6 +13,8 @@ from modelseal_operator import state as states
 from modelseal_operator.ledger import draft, journal, objects, pods
 
 _PAUSE_SECONDS = 0.5  # between writes, each of which stores a whole segment
+# What an operator saw just before its last write or renewal may have died with it, so a gap starts this much earlier.
+_UNWRITTEN = timedelta(seconds=2)
 _RETRY_SECONDS = 2
 _PRUNING_SECONDS = 60
 _BATCH = 500
@@ -85,7 +87,8 @@ class Recorder:
             if known_until and not stopped:
                 unwatched = max(unwatched, known_until)
             unwatched = min(unwatched, now)
-            pending.bodies.append(entries.Gap(unwatched, now, "the ledger was full" if stopped else self._reason))
+            reason = "the ledger was full" if stopped else self._reason
+            pending.bodies.append(entries.Gap(unwatched - _UNWRITTEN, now, reason))
         others, serving = objects.Observer(self._state, pending), pods.Observer(self._state, pending)
 
         self._listening = True
