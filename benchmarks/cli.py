@@ -1,5 +1,6 @@
 """How long commands take to run, beyond what Python takes to start."""
 
+import os
 import pathlib
 import random
 import statistics
@@ -32,14 +33,16 @@ def run(seed: int) -> dict:
             "help": [_BIN / "modelseal", "--help"],
             "pin_check": [_BIN / "modelseal-pin-check", "--base", scratch, "--check", "model"],
         }
-        rounds = [{name: _seconds(command) for name, command in commands.items()} for _ in range(ROUNDS)]
+        # An install has bytecode, which a work tree may lack. The first round writes it, and is not counted.
+        env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{scratch}/bytecode"}
+        _, *rounds = [{name: _seconds(each, env) for name, each in commands.items()} for _ in range(ROUNDS + 1)]
     medians = {name: statistics.median(each[name] for each in rounds) for name in commands}
     more = {name: round(medians[name] - medians["python"], 3) for name in MOST_SECONDS_MORE}
     ratio = min(MOST_SECONDS_MORE[name] / more[name] for name in more)
     return {"python_s": round(medians["python"], 3), "seconds_more": more, "ratio": round(ratio, 2), "ok": ratio >= 1}
 
 
-def _seconds(command: list) -> float:
+def _seconds(command: list, env: dict) -> float:
     start = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
+    subprocess.run(command, env=env, check=True, capture_output=True)
     return time.perf_counter() - start

@@ -30,6 +30,7 @@ def test_one_command_switches_the_webhook_off_until_the_next_upgrade(system, sit
 
 
 def test_uninstalling_with_the_operator_down_leaves_no_webhook_and_loses_nothing(system, site):
+    """kyverno#9551"""
     cluster, draft = system.cluster, site.draft("r7")
     site.deploy(draft)
     cluster.apply(builder.withdrawal(builder.sha(site.namespace)))
