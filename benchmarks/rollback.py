@@ -18,7 +18,7 @@ from typing import NamedTuple
 from benchmarks import asking
 from harness import clusters, images, install, processes
 from modelseal.api import base
-from modelseal.core import restore
+from modelseal.core import workloads
 from modelseal.core.binding import serving as binding
 from modelseal.kube import client, resources
 from tests import builder
@@ -101,7 +101,7 @@ class UndoLane(Lane):
         self.cluster.apply([config, pins, crowding.thrifty(workload), self.site.service()])
 
     def is_ready(self) -> bool:
-        bundles = [restore.bundle_of(pod) for pod in self.cluster.items("pods", self.namespace)]
+        bundles = [workloads.bundle_of(pod) for pod in self.cluster.items("pods", self.namespace)]
         ready = self.site.get("deployment")["status"]["readyReplicas"]
         return bundles == [self.current.digest] * REPLICAS and ready == REPLICAS
 
@@ -146,7 +146,7 @@ async def _round(lane: Lane) -> Round:
             accepted = time.monotonic()
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 await asyncio.sleep(_PROXY_SECONDS)
-                while lane.current.digest in map(restore.bundle_of, await api.list(resources.PODS, lane.namespace)):
+                while lane.current.digest in map(workloads.bundle_of, await api.list(resources.PODS, lane.namespace)):
                     await asyncio.sleep(0.25)
             # A hot lane's Service last changed at the cut-over. The others' changed as their old pods went.
             await asyncio.sleep(0.2 if lane.level == "Hot" else _PROXY_SECONDS)

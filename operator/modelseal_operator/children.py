@@ -3,7 +3,7 @@
 import copy
 
 from modelseal.api import base, endpoint
-from modelseal.core import codec, reasons, restore, standing
+from modelseal.core import codec, reasons, restore, standing, workloads
 from modelseal.core.binding import pincheck
 from modelseal.kube import client, resources
 from modelseal_operator import state, survey, visit
@@ -34,7 +34,7 @@ def service(owner: Object, spec: endpoint.EndpointSpec, bundle: str | None) -> O
 
 
 def deployment(owner: Object, spec: endpoint.EndpointSpec, template: Object) -> Object:
-    name, bundle = owner["metadata"]["name"], restore.bundle_of(template)
+    name, bundle = owner["metadata"]["name"], workloads.bundle_of(template)
     body = {"replicas": spec.replicas, "selector": {"matchLabels": labels(name, bundle)}, "template": template}
     return {"metadata": _metadata(owner, deployment_name(name, bundle)), "spec": body | {"revisionHistoryLimit": 0}}
 

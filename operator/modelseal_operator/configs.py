@@ -1,6 +1,6 @@
 """A bundle's ConfigMaps: put back when pods need them, and collected when no release does."""
 
-from modelseal.core import reasons, restore, workloads
+from modelseal.core import reasons, workloads
 from modelseal.core.binding import compose, config
 from modelseal.kube import client, resources
 from modelseal_operator import state, survey, visit
@@ -45,7 +45,7 @@ async def collect(look: visit.Visit) -> None:
     if not ours:
         return
     staged = (t for job in known.within("Job", namespace).values() for t in workloads.templates(job))
-    for bundle in {*look.uses, *known.world.kept.get(namespace, ()), *map(restore.bundle_of, staged)} - {""}:
+    for bundle in {*look.uses, *known.world.kept.get(namespace, ()), *map(workloads.bundle_of, staged)} - {""}:
         found = look.standing(bundle)
         if not found or not found.ruling.release.bundle:
             # Its pods may mount any of them.

@@ -4,7 +4,7 @@ import msgspec
 
 from modelseal import errors
 from modelseal.api import endpoint, validation
-from modelseal.core import codes, findings, reasons, restore, standing
+from modelseal.core import codes, findings, reasons, standing, workloads
 from modelseal.core.binding import podspec
 from modelseal.kube import client, resources
 from modelseal_operator import (
@@ -331,7 +331,7 @@ class _Turn:
 
 
 def _bundle(deployment: client.Object) -> str:
-    return restore.bundle_of(deployment["spec"]["template"])
+    return workloads.bundle_of(deployment["spec"]["template"])
 
 
 def _unreadable(spec: endpoint.EndpointSpec) -> Fact | None:

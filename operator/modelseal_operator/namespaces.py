@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Sequence
 
 from modelseal import errors
-from modelseal.core import reasons, restore
+from modelseal.core import reasons, restore, workloads
 from modelseal_operator import (
     configs,
     endpoints,
@@ -52,7 +52,7 @@ async def _workload(look: visit.Visit, workload: survey.Workload) -> None:
 async def _prepare(look: visit.Visit, workload: survey.Workload) -> None:
     """Stage the rollback of each promoted release that a plain workload serves."""
     for index, template in enumerate(workload.templates):
-        bundle = restore.bundle_of(template)
+        bundle = workloads.bundle_of(template)
         found, terms = look.standing(bundle), look.terms(bundle)
         if not (found and found.promoted and terms and terms.rollback_readiness == "Staged" and look.enforcing):
             continue

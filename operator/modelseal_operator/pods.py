@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterable
 from datetime import datetime
 
-from modelseal.core import clock, findings, restore
+from modelseal.core import clock, findings, restore, workloads
 from modelseal.core.binding import pincheck
 from modelseal.kube import client
 from modelseal_operator import probes, status
@@ -85,7 +85,7 @@ def read(item: client.Object) -> Pod:
     return Pod(
         name=metadata["name"],
         uid=metadata["uid"],
-        bundle=restore.bundle_of(item),
+        bundle=workloads.bundle_of(item),
         created=datetime.fromisoformat(metadata["creationTimestamp"]),
         phase=reported.get("phase", "Pending"),
         grace=metadata.get("deletionGracePeriodSeconds", 0) if "deletionTimestamp" in metadata else None,

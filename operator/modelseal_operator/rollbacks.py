@@ -67,7 +67,7 @@ def _note_uses(look: visit.Visit, workload: survey.Workload) -> None:
         if pod.bundle and (pod.running or pod.served):
             look.use(pod.bundle).served |= pod.served
     for index, template in enumerate(workload.templates):
-        if (bundle := restore.bundle_of(template)) and (use := look.use(bundle)).served:
+        if (bundle := workloads.bundle_of(template)) and (use := look.use(bundle)).served:
             found, slot = look.standing(bundle), restore.slot(workload.item, index)
             first = not (found and found.kept and slot in found.kept.spec.templates)
             proven = any(pod.served and pod.bundle == bundle for pod in workload.pods)
@@ -144,7 +144,7 @@ async def _rewrite(
         return
 
     def choose(index: int, template: client.Object) -> client.Object | None:
-        named = restore.bundle_of(template)
+        named = workloads.bundle_of(template)
         if not named or (named != entry.bundle and look.admitted(named)):
             return None
         return restore.template(
@@ -221,5 +221,5 @@ async def _end_jobs(look: visit.Visit, workload: survey.Workload, bundle: str) -
     """A Job keeps its template. One whose pods are refused would hold up its CronJob for good."""
     for job in workload.members if workload.kind == "CronJob" else ():
         finished = any(c["type"] in ("Complete", "Failed") for c in job.get("status", {}).get("conditions", ()))
-        if not finished and bundle in map(restore.bundle_of, workloads.templates(job)):
+        if not finished and bundle in map(workloads.bundle_of, workloads.templates(job)):
             await look.delete_owner(job)

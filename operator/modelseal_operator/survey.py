@@ -38,7 +38,7 @@ class Workload:
     @property
     def named(self) -> set[str]:
         """The bundles that its templates name."""
-        return set(filter(None, map(restore.bundle_of, self.templates)))
+        return set(filter(None, map(workloads.bundle_of, self.templates)))
 
     def running(self, bundle: str) -> Pods:
         return [pod for pod in self.pods if pod.running and pod.bundle == bundle]
@@ -99,7 +99,7 @@ class Surveyor:
         before, after, probed = self._read.pop(namespace, {}), {}, set()
         epochs = (judge.world.epoch, judge.world.epochs.get(namespace))
         for item in self._known.within("Pod", namespace).values():
-            memo = judge.memo(namespace, bundle, at) if (bundle := restore.bundle_of(item)) else None
+            memo = judge.memo(namespace, bundle, at) if (bundle := workloads.bundle_of(item)) else None
             key = (item["metadata"]["uid"], item["metadata"]["resourceVersion"], epochs, memo and memo.until)
             pod = after[key] = before.get(key) or _bind(judge, namespace, item, memo, at)
             evaluations = memo.standing.ruling.verdict.evaluations if memo and memo.standing.admitted else ()

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from modelseal.core import reasons, records, restore, workloads
+from modelseal.core import reasons, records, workloads
 from modelseal.kube import client
 from modelseal_operator import configs, pods, status, survey, visit
 
@@ -69,7 +69,7 @@ async def _nudge(look: visit.Visit, item: client.Object) -> None:
     own = _REFUSALS[item["kind"] == "ReplicaSet"]
     rest = [each for each in conditions if each.get("reason") != own or "modelseal" not in each.get("message", "")]
     template = item["spec"]["template"]
-    if rest == conditions or not look.admitted(restore.bundle_of(template)):
+    if rest == conditions or not look.admitted(workloads.bundle_of(template)):
         return
     if not look.judge.admit_manifest(look.namespace, template, look.at, template=True).admitted:
         return

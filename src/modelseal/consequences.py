@@ -28,7 +28,7 @@ def serving(read: snapshot.Snapshot) -> Iterator[Serving]:
     """Each workload that names a bundle. What a controller made is listed under its owner."""
     for manifest in read.outermost():
         key = world.key_of(manifest)
-        for bundle in sorted({workloads.bundle_of(template) or "" for template in workloads.templates(manifest)}):
+        for bundle in sorted({workloads.bundle_of(template) for template in workloads.templates(manifest)}):
             if bundle:
                 yield Serving(key, bundle)
     for endpoint in read.of_kind("ModelEndpoint"):

@@ -49,7 +49,7 @@ def test_free_fields_are_those_that_served_or_else_the_present_ones(history, nod
         r7, r7.retention(), r6.retention(templates={} if history == "never served" else {SLOT: served})
     )
     template = restore.template(judge, builder.NAMESPACE, way.prior, SLOT, r7.template(), builder.NOW)
-    assert (restore.bundle_of(template), template["spec"]["nodeSelector"]) == (r6.digest, {"pool": node})
+    assert (workloads.bundle_of(template), template["spec"]["nodeSelector"]) == (r6.digest, {"pool": node})
     assert judge.admit_manifest(builder.NAMESPACE, template, builder.NOW, template=True).admitted
 
 

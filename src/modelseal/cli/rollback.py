@@ -56,7 +56,7 @@ def _refuse(message: str) -> NoReturn:
 
 
 def _bundle(item: snapshot.Manifest) -> str:
-    named = (restore.bundle_of(template) for template in workloads.templates(item))
+    named = (workloads.bundle_of(template) for template in workloads.templates(item))
     return next(named, "") or str(item.get("status", {}).get("servingBundle", ""))
 
 

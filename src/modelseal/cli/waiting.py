@@ -8,7 +8,7 @@ import click
 
 from modelseal import errors
 from modelseal.api import base
-from modelseal.core import findings, restore
+from modelseal.core import findings, workloads
 from modelseal.kube import client, resources
 
 _POLL_SECONDS = 0.5
@@ -56,7 +56,7 @@ def until_settled(bundles: set[tuple[str, str]], kubeconfig: str | None, context
                 for namespace in sorted({namespace for namespace, _ in bundles}):
                     for pod in await cluster.list(resources.PODS, namespace):
                         over = pod.get("status", {}).get("phase") in ("Succeeded", "Failed")
-                        running += not over and (namespace, restore.bundle_of(pod)) in bundles
+                        running += not over and (namespace, workloads.bundle_of(pod)) in bundles
                     listed = await cluster.list(resource, namespace)
                     records += [each for each in listed if (namespace, each["spec"]["bundle"]) in bundles]
                 lines = [*map(progress, records), f"Pods still running: {running}"]

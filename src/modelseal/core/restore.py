@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from modelseal.api import base
 from modelseal.core import clock, codec, codes, findings, standing, verifier, workloads
 from modelseal.core.binding import compose
 
@@ -46,11 +45,6 @@ def way_back(judge: verifier.Verifier, namespace: str, found: standing.Standing 
     first = next((finding for finding in prior.findings if finding.ends), prior.findings[0])
     message = f"the rollback {prior.ruling.release.name} fails {first.gate}: {first.cause}"
     return WayBack(None, findings.Finding(Code.ROLLBACK_FAILS, target, message), memo.until)
-
-
-def bundle_of(template: Mapping[str, Any]) -> str:
-    """The bundle that a pod or a template names, or ""."""
-    return str(((template.get("metadata") or {}).get("annotations") or {}).get(base.BUNDLE_ANNOTATION, ""))
 
 
 def controller(manifest: Mapping[str, Any]) -> dict[str, Any] | None:

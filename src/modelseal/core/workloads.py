@@ -75,9 +75,9 @@ def _at(node: Any, path: Sequence[str]) -> Any:
     return node
 
 
-def bundle_of(template: Mapping[str, Any]) -> str | None:
-    """What a pod or a template says that it serves. That alone proves nothing."""
+def bundle_of(template: Mapping[str, Any]) -> str:
+    """What a pod or a template says that it serves, or "". That alone proves nothing."""
     metadata = template.get("metadata")
     annotations = metadata.get("annotations") if isinstance(metadata, dict) else None
     named = annotations.get(base.BUNDLE_ANNOTATION) if isinstance(annotations, dict) else None
-    return named if isinstance(named, str) else None
+    return named if isinstance(named, str) else ""
