@@ -53,23 +53,23 @@ def group_kind(manifest: Mapping[str, Any]) -> tuple[str, str]:
 def templates(manifest: Mapping[str, Any], paths: Paths = TEMPLATE_PATHS) -> Iterator[dict[str, Any]]:
     """The object's own templates, not copies. A Pod is its own, and an InferenceService's is derived from it."""
     for path in _present(manifest, paths):
-        yield kserve.template(manifest) if group_kind(manifest) == kserve.KIND else _at(manifest, path)
+        yield kserve.template(manifest) if group_kind(manifest) == kserve.KIND else at(manifest, path)
 
 
 def put(manifest: dict[str, Any], index: int, template: Mapping[str, Any], paths: Paths = TEMPLATE_PATHS) -> None:
     """Replace one of the object's templates, if it has so many."""
     for path in _present(manifest, paths)[index : index + 1]:
-        node = _at(manifest, path)
+        node = at(manifest, path)
         new = kserve.predictor(node, template) if group_kind(manifest) == kserve.KIND else dict(template)
         node.clear()
         node.update(new)
 
 
 def _present(manifest: Mapping[str, Any], paths: Paths) -> list[tuple[str, ...]]:
-    return [path for path in paths.get(group_kind(manifest), ()) if isinstance(_at(manifest, path), dict)]
+    return [path for path in paths.get(group_kind(manifest), ()) if isinstance(at(manifest, path), dict)]
 
 
-def _at(node: Any, path: Sequence[str]) -> Any:
+def at(node: Any, path: Sequence[str]) -> Any:
     for step in path:
         node = node.get(step) if isinstance(node, dict) else None
     return node
