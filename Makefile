@@ -8,6 +8,9 @@ UV := $(UV_HOME)/bin/uv
 BIN := .venv/bin
 VENV := .venv/.synced
 
+# Many CI images set this, and each of the tests' many Python processes would then compile its imports anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: help setup lint test demo chaos bench generate wheel
 
 help: ## list these commands

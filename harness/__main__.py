@@ -23,7 +23,7 @@ def main() -> None:
 
     if args.command == "tools":
         if missing := tools.install(*tools.EVERYTHING):
-            print(f"Tests that need these are skipped; {tools.explain(missing)}", file=sys.stderr)
+            print(f"Some tests will be left out, because {tools.explain(missing)}.", file=sys.stderr)
     elif args.command == "deploy":
         install.PLAIN.write_text(install.plain_yaml(), encoding="utf-8")
     elif args.command == "install":

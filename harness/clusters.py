@@ -17,9 +17,7 @@ def prepare() -> None:
     elif native.available():
         tools.require(*tools.NATIVE)
     else:
-        raise errors.UnavailableError(
-            "running pods needs either kind with a Docker engine that answers, or root on Linux"
-        )
+        raise errors.UnavailableError("pods need either kind and a running Docker engine, or root on Debian")
 
 
 def start(directory: pathlib.Path, *, detach: bool = False) -> cluster.Cluster:

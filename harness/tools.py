@@ -68,12 +68,13 @@ def install(*programs: str) -> list[str]:
 
 
 def explain(missing: list[str]) -> str:
+    """Why these programs are missing, as a clause that can follow "because"."""
     reasons = []
     if conda := [name for name in missing if name in CONDA]:
-        reasons.append(f"{', '.join(conda)} (install micromamba, which fetches them from conda-forge)")
+        reasons.append(f"micromamba (https://mamba.readthedocs.io) is not on PATH to install {', '.join(conda)}")
     if debian := [name for name in missing if name not in CONDA]:
-        reasons.append(f"{', '.join(debian)} (installed from Debian's packages only when run as root)")
-    return "not on PATH: " + "; ".join(reasons)
+        reasons.append(f"it takes root on Debian to install {', '.join(debian)}")
+    return ", and ".join(reasons)
 
 
 def _missing(programs: tuple[str, ...]) -> list[str]:

@@ -1,8 +1,10 @@
 """Fixtures that any test may use. See docs/development.md."""
 
+import collections
 import contextlib
 import os
 import pathlib
+import textwrap
 
 import hypothesis
 import pytest
@@ -36,6 +38,18 @@ def pytest_runtest_setup():
 def pytest_runtest_call():
     with _skip_what_is_unavailable():
         return (yield)
+
+
+def pytest_terminal_summary(terminalreporter):
+    left_out = collections.defaultdict(list)
+    for report in terminalreporter.stats.get("skipped", []):
+        left_out[report.longrepr[2].removeprefix("Skipped: ")].append(report.fspath)
+    if left_out:
+        terminalreporter.section("left out on this machine", yellow=True)
+    for reason, paths in sorted(left_out.items(), key=lambda group: -len(group[1])):
+        count = "1 test" if len(paths) == 1 else f"{len(paths)} tests"
+        terminalreporter.line(f"{count} did not run, because {reason}.")
+        terminalreporter.line(textwrap.indent(textwrap.fill(" ".join(sorted(set(paths))), 110), "    "))
 
 
 @contextlib.contextmanager
@@ -80,5 +94,5 @@ def samples():
     default = images.REPOSITORY.parent / "shared" / "samples"
     path = pathlib.Path(os.environ.get("MODELSEAL_SAMPLES") or default)
     if not path.is_dir():
-        pytest.skip("no sample files: set MODELSEAL_SAMPLES to their folder")
+        pytest.skip("sample files from other tools are not part of this repository (MODELSEAL_SAMPLES names them)")
     return path
