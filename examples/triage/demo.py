@@ -8,10 +8,12 @@ import contextlib
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
 import tempfile
+import textwrap
 import threading
 import time
 from collections.abc import Iterator
@@ -21,8 +23,9 @@ from pathlib import Path
 
 import jinja2
 
+from benchmarks import fleets
+from harness import apiserver, client, clusters, errors, images, install, processes, tools
 from harness import cluster as backends
-from harness import clusters, errors, images, install, processes, tools
 from modelseal import files
 
 from . import evaluate, make
@@ -30,6 +33,7 @@ from . import evaluate, make
 SIGNERS = {"trainer": "builder", "evaluator": "evaluator", "data-office": "data-office", "ana": "release-approver"}
 RELEASES = ("r6", "r7", "r8")
 PORT = 8080
+WITHDRAW = "modelseal withdraw partner-inbox --reason 'the partner revoked consent' --yes"
 
 
 def step(title: str) -> None:
@@ -37,15 +41,19 @@ def step(title: str) -> None:
 
 
 class Story:
-    """Without a cluster, only `author` and `verify` can be told."""
+    """Told in full on a cluster, up to admission on a bare API server, and up to `verify` with neither."""
 
-    def __init__(self, folder: Path, cluster: backends.Cluster | None, namespace: str = "triage") -> None:
-        self.folder, self.cluster = folder, cluster
+    def __init__(self, folder: Path, kubernetes: client.Kubernetes | None, namespace: str = "triage") -> None:
+        self.folder, self.kubernetes = folder, kubernetes
         self.namespace, self.hot = namespace, f"{namespace}-hot"
         self.releases: dict[str, make.Release] = {}
 
+    @property
+    def cluster(self) -> backends.Cluster | None:
+        return self.kubernetes if isinstance(self.kubernetes, backends.Cluster) else None
+
     def run(self, command: str, status: int = 0, show: bool = True) -> str:
-        env = self.cluster.env if self.cluster else dict(os.environ)
+        env = self.kubernetes.env if self.kubernetes else dict(os.environ)
         env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
         if self.cluster:
             # The registry has one name inside the cluster and another here.
@@ -54,7 +62,9 @@ class Story:
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         result = subprocess.run(shlex.split(command), cwd=self.folder, env=env, text=True, timeout=300, **streams)
         if show or result.returncode != status:
-            print("".join(f"  {line}\n" for line in result.stdout.splitlines()), end="", flush=True)
+            # kubectl quotes the whole of a refused patch.
+            output = re.sub(r'^\{"metadata":.*', "{…}", result.stdout, flags=re.MULTILINE)
+            print(textwrap.indent(output, "  "), end="", flush=True)
         assert result.returncode == status, f"{command}: exited with {result.returncode}, not {status}"
         return result.stdout
 
@@ -115,8 +125,29 @@ class Story:
         for name in RELEASES:
             self.run(f"modelseal render triage-{name} --out deploy/{name}.yaml{checker}", show=False)
         self.run("modelseal verify policy.yaml deploy/r7.yaml")
-        _assert_three_gates(self.run("modelseal verify policy.yaml deploy/r8.yaml", status=1, show=False))
+        # Where there is an API server, it is about to say the same.
+        refusal = self.run("modelseal verify policy.yaml deploy/r8.yaml", status=1, show=not self.kubernetes)
+        _assert_three_gates(refusal)
         print("  r8 is refused on Authority, Time and Evidence")
+
+    def admit(self) -> None:
+        step("The API server admits r7")
+        self.run("kubectl apply -f policy.yaml -f deploy/r7.yaml")
+        self.refuse_r8()
+        step("Withdraw partner-inbox, a source far above r7")
+        self.run(WITHDRAW)
+        step("r6 is still admitted. On a cluster, the operator would put it back by itself")
+        self.run("kubectl apply -f deploy/r6.yaml")
+        self.refuse_r7()
+
+    def refuse_r8(self) -> None:
+        step("The API server refuses r8")
+        _assert_three_gates(self.run("kubectl apply -f deploy/r8.yaml", status=1))
+
+    def refuse_r7(self) -> None:
+        step("r7 cannot come back")
+        refusal = self.run("kubectl apply -f deploy/r7.yaml", status=1)
+        assert "[Withdrawn]" in refusal and "rollback, triage-r6" in refusal
 
     def serve(self) -> None:
         step("Serve r6")
@@ -125,8 +156,7 @@ class Story:
         step("Promote r7, with one apply")
         self.promote("r7")
         self.run(f"kubectl get modelreleases -n {self.namespace}")
-        step("The API server refuses r8")
-        _assert_three_gates(self.run("kubectl apply -f deploy/r8.yaml", status=1))
+        self.refuse_r8()
         self.expect(self.namespace, "r7")
 
     def promote(self, name: str) -> None:
@@ -148,11 +178,9 @@ class Story:
     def withdraw(self) -> None:
         step("Withdraw partner-inbox, a source far above r7. No other command follows")
         with self.traffic(self.hot) as answers:
-            self.run("modelseal withdraw partner-inbox --reason 'the partner revoked consent' --yes")
+            self.run(WITHDRAW)
             self.expect(self.namespace, "r6")
-            step("r7 cannot come back")
-            refusal = self.run("kubectl apply -f deploy/r7.yaml", status=1)
-            assert "[Withdrawn]" in refusal and "rollback, triage-r6" in refusal
+            self.refuse_r7()
             step("The hot cut-over, under steady requests")
             self.expect(self.hot, "r6")
 
@@ -166,8 +194,8 @@ class Story:
 
     def report(self, page: Path) -> None:
         step("Write the report")
-        sources = "" if self.cluster else " policy.yaml deploy/r8.yaml"
-        self.run(f"modelseal report{sources} --out {shlex.quote(str(page))}")
+        sources = "" if self.kubernetes else " policy.yaml deploy/r8.yaml"
+        self.run(f"modelseal report{sources} --out {shlex.quote(str(page))}", show=False)
         assert "triage-r6" in page.read_text()
 
     def expect(self, namespace: str, name: str) -> None:
@@ -231,11 +259,25 @@ class Story:
             self.serve()
             self.stand_by()
             self.withdraw()
+        elif self.kubernetes:
+            self.admit()
         self.report(page)
 
 
 def bake() -> dict[str, str]:
     return {name: images.bake(make.HERE, {"RELEASE": name}) for name in ("r6", "r7")}
+
+
+@contextlib.contextmanager
+def guarded_apiserver() -> Iterator[apiserver.ApiServer]:
+    """An API server that asks the webhook, which runs beside it as a local process."""
+    with fleets.cluster() as server, fleets.Webhook(server) as webhook:
+        webhook.wait_ready()
+        server.apply(fleets.configuration(server, webhook.url))
+        # The API server takes a moment to start calling a new webhook.
+        probe = ["create", "--dry-run=server", f"--filename={images.REPOSITORY}/examples/friday/policy.yaml"]
+        processes.eventually(lambda: server.kubectl(*probe) and webhook.decisions.read_text())
+        yield server
 
 
 def _assert_three_gates(output: str) -> None:
@@ -260,31 +302,33 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="of the generated documents")
     parser.add_argument("--report", type=Path, default=Path("build/demo-report.html"), help="the page to write")
     options = parser.parse_args()
-    started, obstacle = time.monotonic(), None
+    started, left_out = time.monotonic(), []
     tools.activate()
-    try:
-        clusters.prepare()
-    except errors.UnavailableError as error:
-        obstacle = error
 
     with contextlib.ExitStack() as stack:
         story = Story(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="triage-"))).resolve(), None)
         pool = stack.enter_context(futures.ThreadPoolExecutor())
-        step("Train r6, r7 and r8" + ("" if obstacle else ", build the images, start a cluster and install the chart"))
+        step("Train r6, r7 and r8, and start as much of Kubernetes as this machine can run")
         training, baked = pool.submit(story.train, options.seed), {}
-        if not obstacle:
+        try:
+            clusters.prepare()
+        except errors.UnavailableError as no_pods:
+            left_out.append(f"building images, serving, and the operator's rollback, because {no_pods}")
+            try:
+                story.kubernetes = stack.enter_context(guarded_apiserver())
+            except errors.UnavailableError as no_server:
+                left_out.append(f"admission and withdrawal on a real API server, because {no_server}")
+        else:
             servers, ours = pool.submit(bake), pool.submit(images.bake, images.REPOSITORY)
-            story.cluster = stack.enter_context(clusters.running())
-            install.install(story.cluster, story.cluster.push(ours.result(), "modelseal"))
+            story.kubernetes = cluster = stack.enter_context(clusters.running())
+            install.install(cluster, cluster.push(ours.result(), "modelseal"))
             baked = servers.result()
         training.result()
         story.tell(baked, options.report.resolve())
 
     print(f"\nDone in {time.monotonic() - started:.0f} s. All but {options.report} is cleaned up.")
-    if obstacle:
-        print(
-            f"Only the offline part ran: no image was built, and nothing was served or rolled back, since {obstacle}."
-        )
+    for part in left_out:
+        print(f"Left out: {part}.")
 
 
 if __name__ == "__main__":
