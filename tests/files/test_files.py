@@ -118,10 +118,11 @@ def test_invalid_data_names_the_file_the_field_and_the_fix_but_no_value(data, me
     assert "hunter2" not in str(caught.value)
 
 
-def test_a_write_follows_a_link_and_sets_the_mode(tmp_path):
+def test_a_write_follows_a_link_and_sets_a_mode_that_later_writes_keep(tmp_path):
     (tmp_path / "key").write_text("old")
     (tmp_path / "link").symlink_to("key")
     files.write_atomic(tmp_path / "link", b"new", mode=0o600)
+    files.write_atomic(tmp_path / "key", b"new")
     assert (tmp_path / "key").read_text() == "new"
     assert (tmp_path / "key").stat().st_mode & 0o777 == 0o600
 

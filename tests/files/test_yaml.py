@@ -2,12 +2,12 @@
 
 import json
 import random
-import shutil
 import subprocess
 import time
 
 import pytest
 
+from harness import tools
 from modelseal import errors, files, limits
 
 HEAD = "apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: thing}\n"
@@ -24,8 +24,7 @@ def read(text):
 
 @pytest.fixture
 def kubectl():
-    if not shutil.which("kubectl"):
-        pytest.skip("kubectl is not on PATH")
+    tools.require("kubectl")
 
     def parse(text):
         command = ["kubectl", "patch", "--local", "-f", "-", "--type=merge", "-p", "{}", "-o", "json"]

@@ -55,7 +55,7 @@ class PolicyFile:
 
     def save(self) -> None:
         snapshot.from_manifests((str(self.path), d) for d in self._documents if isinstance(d, dict) and "kind" in d)
-        files.write_atomic(self.path, self._text.replace("\n", self._newline), self.path.stat().st_mode & 0o777)
+        files.write_atomic(self.path, self._text.replace("\n", self._newline))
 
     def _append(self, number: int, steps: Steps, item: Any) -> None:
         wanted = copy.deepcopy(self._documents)
