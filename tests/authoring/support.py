@@ -112,11 +112,11 @@ class StandIn(http.server.BaseHTTPRequestHandler):
             self.answer(401, b"{}", {"WWW-Authenticate": 'Basic realm="registry"'})
         elif path.startswith("/v2/"):
             self.answer(200, json.dumps({"schemaVersion": 2, "annotations": {"path": path}}).encode())
-        elif match := re.fullmatch(r"/api/models/([^/]+/[^/]+)/tree/.*", path):
+        elif match := re.fullmatch(r"/api/models/(.+?)/tree/.*", path):
             bodies = {name: f"{match[1]} {name}".encode() for name in self.FILES}
             tree = [{"type": "file", "path": n, "size": len(b), "oid": self.oid(b)} for n, b in bodies.items()]
             self.answer(200, json.dumps(tree).encode())
-        elif match := re.match(r"/api/models/([^/]+/[^/]+)", path):
+        elif match := re.fullmatch(r"/api/models/(.+?)(/revision/.*)?", path):
             siblings = [{"rfilename": name} for name in self.FILES]
             self.answer(200, json.dumps({"id": match[1], "sha": COMMIT, "siblings": siblings}).encode())
         elif match := re.fullmatch(rf"/(.+)/resolve/{COMMIT}/(.+)", path):

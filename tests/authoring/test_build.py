@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from harness import apiserver, processes, tools
-from modelseal import errors, files
+from modelseal import errors, files, limits
 from modelseal.authoring import registry, workspace
 from modelseal.core import records
+from modelseal.pins import hashing
 from tests import builder
 from tests.authoring import support
 from tests.authoring.support import run
@@ -78,6 +79,42 @@ def test_a_hub_subfolder_is_what_the_server_sees(sandbox, stand_in):
     assert sandbox.pod_spec()["containers"][0]["volumeMounts"][0]["subPath"] == "onnx"
     assert list(sandbox.closure.bundle.roots["models"].files) == ["model.onnx"]
     assert named(sandbox.closure)["weights"].location == f"hf://org/chat@{support.COMMIT}"
+
+
+@pytest.mark.parametrize(
+    ("name", "container"),
+    [
+        ("gpt2", {"args": ["--model", "gpt2"]}),
+        ("models", {"args": ["--model=models"]}),
+        ("t5-small", {"env": [{"name": "MODEL_NAME", "value": "t5-small"}]}),
+        ("org/chat:Q4_K_M", {"command": ["llama-server", "-hf", "org/chat:Q4_K_M"]}),
+        ("org/sql@v2", {"env": [{"name": "LORA_ADAPTERS", "value": "org/sql@v2"}]}),
+        ("https://files.example/a.gguf", {"args": ["--model", "https://files.example/a.gguf"]}),
+        ("org/chat", {"args": ["--model", "$(WHICH)"], "envFrom": [{"configMapRef": {"name": "a"}}]}),
+    ],
+)
+def test_a_model_that_the_server_would_fetch_stops_the_build(sandbox, name, container):
+    sandbox.container |= container
+    sandbox.others = [
+        {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}, "data": {"WHICH": "org/chat"}}
+    ]
+    assert f"names {name}, which the pod would fetch unchecked" in sandbox.build(2)
+    sandbox.plan["unpinned"] = name
+    sandbox.build()
+
+
+def test_local_paths_labels_and_credentials_by_reference_pass(sandbox):
+    sandbox.container["args"] = ["--model", "./m", "--tokenizer", "spiece.model", "--api-key", "$(KEY)", "--hf-token"]
+    sandbox.container["env"] = [{"name": "MODEL_NAME", "value": "triage"}]
+    assert "Built" in sandbox.build()
+
+
+def test_too_many_files_are_refused_with_the_fix_and_if_possible_before_hashing(sandbox, monkeypatch):
+    monkeypatch.setattr(limits, "RECORD_BYTES", 600)
+    assert "the release has 2 files, and a bundle's record holds" in sandbox.build(2)
+    monkeypatch.setattr(limits, "RECORD_BYTES", 200)
+    monkeypatch.delattr(hashing, "create")
+    assert "volumes.models: model has 2 files, and a bundle's record holds" in sandbox.build(2)
 
 
 def test_config_is_frozen_and_secrets_stay_out_of_the_workspace(sandbox):

@@ -85,6 +85,7 @@ def test_a_manifest_that_is_not_yaml_is_refused_by_its_line(samples):
         {"command": ["vllm", "serve", "org/chat", "--port", "80"]},
         {"command": ["sh", "-c", "vllm serve 'org/chat' --port 80"]},
         {"env": [{"name": "MODEL_ID", "value": "org/chat"}]},
+        {"args": ["--model", "/opt/base", "--speculative-config", '{"model": "org/chat"}']},
         {"args": ["--model", "/opt/base", "--lora-modules", "sql=org/chat", "--port", "80"]},
     ],
 )
@@ -95,6 +96,13 @@ def test_a_download_by_name_becomes_one_by_commit(stand_in, container):
     server = json.dumps(files.documents("workload.yaml")[0]).replace("--served-model-name=org/chat", "")
     assert "org/chat" not in server
     assert server.count("/pinned/chat") == 2
+
+
+def test_a_hub_model_with_no_owner_is_pinned_too(stand_in):
+    manifest(args=["--model", "gpt2"])
+    run("init --from in.yaml --preset sandbox")
+    assert files.documents("modelseal.yaml")[0]["volumes"] == {"gpt2": f"hf://gpt2@{support.COMMIT}"}
+    run("build")
 
 
 def test_what_the_download_container_fetches_passes_the_pin_check(stand_in, folder):
@@ -125,6 +133,8 @@ def test_what_the_download_container_fetches_passes_the_pin_check(stand_in, fold
         ({"args": ["--model", "org/missing"]}, "org/missing@main was not found"),
         ({"args": ["--model", "org/chat"], "image": "team/missing"}, "has no such image"),
         ({"env": [{"name": "HF_TOKEN", "value": "hf_abc"}]}, "env[HF_TOKEN]: a credential"),
+        ({"args": ["--model", "org/chat", "--hf-token=hf_abc"]}, "--hf-token: a credential"),
+        ({"args": ["--model", "large-v3"]}, "if it is no model, pass --unpinned large-v3"),
         ({"args": ["--model", "org/chat"], "envFrom": [{"secretRef": {"name": "all"}}]}, "envFrom all"),
         ({"envFrom": [{"configMapRef": {"name": "settings"}}]}, "kubectl get configmap settings"),
         ({"volumeMounts": [{"name": "claim", "mountPath": "/m"}]}, "--volume claim=FOLDER"),

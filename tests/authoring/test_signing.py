@@ -195,6 +195,9 @@ def test_a_selection_history_names_files_and_is_replayed_before_signing(built):
         ("m.csv", "f1,cases\n0.91,200\n"),
         ("m.csv", ",f1,cases\n0,0.91,200\n"),
         ("m.csv", "Scores;\n\nMetric;Value\nf1;0,91\ncases;200\n;\n"),
+        ("m.csv", "f1,0.91\nTotal,0.91\ncases,200\nAverage,100.455\n"),
+        ("m.csv", "fold,f1,cases\nmean,0.91,200\n"),
+        ("m.csv", "cases,f1\n200,0.91\nTOTAL,0.91\n"),
     ],
 )
 def test_metrics_read_alike_however_they_were_saved(name, text):
@@ -220,3 +223,9 @@ def test_a_metric_that_is_in_doubt_is_named(name, text, message):
     files.write_atomic(name, text)
     with pytest.raises(errors.InputError, match=f"^{name}: {message}"):
         metrics.read(name, ["f1"])
+
+
+def test_a_summary_row_is_a_metric_only_if_the_rubric_names_it():
+    files.write_atomic("m.csv", "metric,value\nf1,0.8\nrecall,0.6\nAverage,0.7\n")
+    assert metrics.read("m.csv", ["f1"])[1] == ["the row Average (a summary of the others, not a metric)"]
+    assert metrics.read("m.csv", ["Average"]) == ({"metrics": {"f1": 0.8, "recall": 0.6, "Average": 0.7}}, [])

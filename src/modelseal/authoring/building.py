@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from modelseal import errors
+from modelseal import errors, limits
 from modelseal.authoring import components, lineage, mounts, policy, registry, releasefile, workspace
 from modelseal.authoring import workload as workloads
-from modelseal.core import builds, claims, closure, records
+from modelseal.core import builds, claims, closure, codec, records
 from modelseal.core.binding import config, serving
 from modelseal.pins import hashing
 
@@ -31,7 +31,7 @@ def build(path: Path, mirrors: registry.Mirrors, progress: hashing.Progress | No
             f"{path}: no model is pinned. Under `volumes`, say which volume holds which folder; "
             "for a model inside an image, write `components: {weights: {image: CONTAINER}}`."
         )
-    mounts.refuse_unpinned(workload, {*plan.volumes, *plan.unpinned}, path)
+    mounts.refuse_unpinned(workload, plan, path)
     # Before the hashing, which can take minutes.
     workloads.resolve_images(workload, mirrors)
     frozen = workloads.freeze_config(workload)
@@ -57,7 +57,10 @@ def build(path: Path, mirrors: registry.Mirrors, progress: hashing.Progress | No
         bound = serving.of(workload.template, keep=[root.source for root in roots.values()])
         edges = tuple(records.Edge(graph.digest(role, role), "component", role) for role in served)
         bundle = records.Bundle(plan.model, bound, roots, entries)
-        text = records.write(records.new("bundle", plan.name, edges=edges, bundle=bundle))
+        root = records.new("bundle", plan.name, edges=edges, bundle=bundle)
+        if len(codec.canonical(root)) > limits.RECORD_BYTES:
+            raise errors.InputError(f"the release has {len(bundle.files()):,} files, and {mounts.TOO_LARGE}")
+        text = records.write(root)
     reached = graph.reached([*(edge.to for edge in edges), *held_out])
 
     index = workspace.Index(

@@ -13,22 +13,23 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _DECIMAL_COMMA = re.compile(r"[-+]?(?![1-9]\d{0,2},\d{3}\Z)\d+,\d+([eE][-+]?\d+)?", re.ASCII)
 _NOT_FINITE = r"[-+]?\.?(?:nan|inf|infinity)"
 _NAMED_NOT_FINITE = re.compile(rf"""([\w.@/-]{{1,100}})["']?\s*:\s*({_NOT_FINITE})\b""", re.IGNORECASE)
+_SUMMARY = re.compile(r"((grand|sub) ?)?totals?:?|(sum|average|avg\.?|mean|median|overall):?", re.IGNORECASE)
 _REPORT_FIELDS = ("cases", "cohorts", "evaluator", "exclusions", "metrics", "probes", "result", "split")
 
 
 def read(path: files.Path, needed: Collection[str]) -> tuple[dict[str, Any], list[str]]:
-    """Fields of an evaluation claim, and the names that were left out for holding no number.
+    """Fields of an evaluation claim, and what was left out of them, each with the reason.
 
     A `needed` metric is never left out: it is a number, or an error.
     """
     origin = files.name(path)
-    data = _table(files.read_text(path), origin) if origin.lower().endswith((".csv", ".tsv")) else _mapping(path)
+    is_table = origin.lower().endswith((".csv", ".tsv"))
+    data, skipped = _table(files.read_text(path), origin, needed) if is_table else (_mapping(path), [])
     if not isinstance(data.get("metrics"), dict):
         report = {key: data.pop(key) for key in _REPORT_FIELDS if key in data and key != "metrics"}
         data = report | {"metrics": data}
     elif unknown := data.keys() - set(_REPORT_FIELDS):
         raise errors.InputError(f"{origin}: {min(unknown)}: unknown field; a report has {', '.join(_REPORT_FIELDS)}")
-    skipped: list[str] = []
     cohorts = data.get("cohorts") or {}
     if not isinstance(cohorts, dict):
         raise errors.InputError(f"{origin}: cohorts: should be a mapping of names to their cases and metrics")
@@ -39,7 +40,7 @@ def read(path: files.Path, needed: Collection[str]) -> tuple[dict[str, Any], lis
         for name, value in group["metrics"].items():
             number = _number(value, f"{origin}: {field}{name}", name in needed)
             if number is None:
-                skipped.append(field + name)
+                skipped.append(f"{field}{name} (not a number)")
             else:
                 numbers[name] = number
         group["metrics"] = numbers
@@ -61,7 +62,7 @@ def _mapping(path: files.Path) -> dict[str, Any]:
     return documents[0]
 
 
-def _table(text: str, origin: str) -> dict[str, Any]:
+def _table(text: str, origin: str, needed: Collection[str]) -> tuple[dict[str, Any], list[str]]:
     """Either a row for each metric, or a row of names above one row of values."""
     text = re.sub(r"\Asep=.\r?\n", "", text)
     delimiter = next((sign for sign in "\t;|" if text.count(sign) > 1), ",")
@@ -75,17 +76,22 @@ def _table(text: str, origin: str) -> dict[str, Any]:
         del rows[0]  # A title.
     used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
     rows = [[row[column] if column < len(row) else "" for column in used] for row in rows]
+    labels = [next(filter(None, row)) for row in rows]
+    summaries = [label for label in labels[1:] if _SUMMARY.fullmatch(label) and label not in needed]
+    if len(used) > 2 and len(rows) == 2:
+        summaries = []  # Under a row of names, it is the only row of values.
+    rows = [row for row, label in zip(rows, labels, strict=True) if label not in summaries]
     table = {}
     for name, value in _pairs(rows, origin):
         if name in table:
             raise errors.InputError(f"{origin}: {name} appears twice; remove one")
         if name:
             table["cases" if name.lower() == "cases" else name] = value
-    return table
+    return table, [f"the row {label} (a summary of the others, not a metric)" for label in summaries]
 
 
 def _pairs(rows: list[list[str]], origin: str) -> list[tuple[str, str]]:
-    header = [cell.lower() for cell in rows[0]] if len(rows) > 1 else []
+    header = [cell.lower() for cell in rows[0]] if rows else []
     names = [header.index(word) for word in ("metric", "name", "key") if word in header]
     values = [header.index(word) for word in ("value", "score") if word in header]
     if names and values:
@@ -95,7 +101,8 @@ def _pairs(rows: list[list[str]], origin: str) -> list[tuple[str, str]]:
     if len(header) == 2:
         return [(name, value) for name, value in rows]
     raise errors.InputError(
-        f"{origin}: should have the two columns metric and value, or a row of names above one row of values"
+        f"{origin}: should have the two columns metric and value, or a row of names above one row of values. "
+        f"It has {len(rows)} rows of {max(map(len, rows), default=0)} columns; keep only the results to sign."
     )
 
 

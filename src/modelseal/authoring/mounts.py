@@ -1,16 +1,21 @@
 """An ordinary model mount, rewired so that the pin check stands between the storage and the server."""
 
 import posixpath
-from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from modelseal import errors
+from modelseal import errors, limits
 from modelseal.authoring import downloads, releasefile
 from modelseal.authoring import workload as workloads
-from modelseal.pins import hashing, hub, listing
+from modelseal.pins import hashing, hub, listing, tree
 
 _SHARED = frozenset({"csi", "hostPath", "nfs", "persistentVolumeClaim"})
+_LEAST_ENTRY_BYTES = 108  # What a file takes in a bundle's record, besides its path.
+
+TOO_LARGE = (
+    f"a bundle's record holds {limits.RECORD_BYTES // limits.MIB} MiB, which is about 7,000 files. Leave out those "
+    "that the server does not read, pack small ones into an archive, or put the model in an image, pinned by its digest."
+)
 
 
 class Pinned(NamedTuple):
@@ -36,18 +41,19 @@ def shared(workload: workloads.Workload) -> list[str]:
     ]
 
 
-def refuse_unpinned(workload: workloads.Workload, covered: Collection[str], origin: Path) -> None:
+def refuse_unpinned(workload: workloads.Workload, plan: releasefile.ReleaseFile, origin: Path) -> None:
     problems = [
         f"the pod reads the volume {name}, which is not pinned. Under `volumes`, give the folder that it holds; "
         "if no model is in it, list it under `unpinned`."
         for name in shared(workload)
-        if name not in covered
+        if name not in plan.volumes and name not in plan.unpinned
     ]
     problems += [
         f"{field} names {name}, which the pod would fetch unchecked. Mount it from a volume listed under `volumes` "
-        "(modelseal init --from does so for hub models); if it is no model, list it under `unpinned`."
+        "(modelseal init --from does so for hub models). If it is local, give its absolute path; "
+        "if it is no model, list it under `unpinned`."
         for name, field in downloads.named(workload).items()
-        if name not in covered
+        if name not in plan.unpinned
     ]
     if problems:
         raise errors.InputError("\n".join(f"{origin}: {problem}" for problem in problems))
@@ -75,6 +81,9 @@ def pin(
         folder, commit = hub.fetch(entry.path)
         reference = hub.parse(entry.path)._replace(revision=commit)
         location = f"{hub.SCHEME}{reference.repository}@{commit}"
+    paths = tree.walk(folder).files
+    if sum(len(path) + _LEAST_ENTRY_BYTES for path in paths) > limits.RECORD_BYTES:
+        raise errors.InputError(f"{entry.path} has {len(paths):,} files, and {TOO_LARGE}")
     pins = hashing.create(folder, progress)
 
     sub_path = posixpath.commonpath([posixpath.normpath("./" + mount.get("subPath", "")) for mount in readers])

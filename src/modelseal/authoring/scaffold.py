@@ -52,9 +52,9 @@ class Scaffold:
     def convert(self, path: files.Path, model: str | None, mirrors: registry.Mirrors) -> workloads.Workload:
         """Write a pinned copy of a manifest."""
         workload = self._workload = workloads.load([path])
-        for name in downloads.named(workload):
-            if "://" not in name and name not in self.unpinned:
-                volume = label(name.partition("/")[2])[:40].strip("-")
+        for name in downloads.hub_models(workload):
+            if name not in self.unpinned:
+                volume = label(name.rpartition("/")[2])[:40].strip("-")
                 while volume in workload.volumes:
                     volume += "-2"
                 revision = downloads.localise(workload, name, volume)
@@ -85,8 +85,9 @@ class Scaffold:
         for name, field in downloads.named(workload).items():
             if name not in self.unpinned:
                 fix = "Download it into an emptyDir in an init container, and pass --volume NAME=FOLDER with a copy."
-                fix = fix if "://" in name else f"Run: modelseal init --from {path}"
-                raise workload.error(field, f"the server would fetch {name} unchecked. {fix}")
+                fix = f"Run: modelseal init --from {path}." if name in downloads.hub_models(workload) else fix
+                local = f"If it is local, give its absolute path; if it is no model, pass --unpinned {name}."
+                raise workload.error(field, f"the server would fetch {name} unchecked. {fix} {local}")
         if not self.volumes and not self.in_image:
             raise workload.error(
                 "spec",

@@ -17,6 +17,7 @@ Data = dict[str, Any]
 
 _CREDENTIAL = re.compile(r"(^|_)(TOKEN|PASSWORD|API_KEY|SECRET|SECRET_KEY|SECRET_ACCESS_KEY)\Z")
 _NOT_A_CREDENTIAL = re.compile(r"(^|_)(BOS|EOS|PAD|UNK|SEP|CLS|MASK|STOP)_TOKEN\Z")
+_CREDENTIAL_ARGUMENT = re.compile(r"""(--(?:api[-_]key|(?:access|auth|hf|hf[-_]api)[-_]token|password))[=\s]+["']?\w""")
 _SERVER_SIDE = ("creationTimestamp", "generation", "managedFields", "ownerReferences", "resourceVersion", "uid")
 _SERVER_ANNOTATIONS = ("deployment.kubernetes.io/revision", "kubectl.kubernetes.io/last-applied-configuration")
 
@@ -60,6 +61,10 @@ class Workload:
 
 def mounts(containers: Iterable[Data], volume: str) -> list[Data]:
     return [mount for each in containers for mount in each.get("volumeMounts", []) if mount["name"] == volume]
+
+
+def arguments(container: Data) -> list[str]:
+    return [*container.get("command", []), *container.get("args", [])]
 
 
 def load(paths: Iterable[files.Path]) -> Workload:
@@ -127,16 +132,16 @@ def _as_written(manifest: Data, origin: str) -> None:
 
 
 def _refuse_credentials(workload: Workload) -> None:
+    leak = "a credential written here would be copied into the bundle's record. Put it in a Secret, and use"
     for container in workload.containers():
+        field = f"containers[{container['name']}]"
+        if match := _CREDENTIAL_ARGUMENT.search(" ".join(arguments(container))):
+            raise workload.error(f"{field}: {match[1]}", f"{leak} $(NAME) of a variable with valueFrom.secretKeyRef.")
         for variable in container.get("env", []):
             name, value = variable["name"], variable.get("value", "")
             literal = value and not value.startswith("$(") and value.lower() not in ("0", "1", "true", "false")
             if literal and _CREDENTIAL.search(name) and not _NOT_A_CREDENTIAL.search(name):
-                raise workload.error(
-                    f"containers[{container['name']}].env[{name}]",
-                    "a credential written here would be copied into the bundle's record. "
-                    "Put it in a Secret, and use valueFrom.secretKeyRef.",
-                )
+                raise workload.error(f"{field}.env[{name}]", f"{leak} valueFrom.secretKeyRef.")
 
 
 def images(workload: Workload) -> Iterator[tuple[str, Data, str]]:

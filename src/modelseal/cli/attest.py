@@ -146,7 +146,7 @@ def evaluation(
     if shortfalls:
         body = msgspec.structs.replace(body, result="fail")
     if skipped:
-        authoring.say(f"Left out, as they are not numbers: {', '.join(skipped)}")
+        authoring.say(f"Left out: {', '.join(skipped)}")
     scores = ", ".join(f"{name} {value}" for name, value in sorted(body.metrics.items()))
     desk.sign_about_bundle(body, f"{desk.release.title} scored {scores} on {body.cases} cases: {body.result}")
     if body.result == "fail":
