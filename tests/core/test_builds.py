@@ -4,6 +4,7 @@ import pytest
 
 from modelseal.core import builds, claims, records
 from modelseal.core.codes import Code
+from modelseal.core.signing import envelopes, statements
 from tests import builder
 from tests.builder import Node, sha
 
@@ -120,3 +121,29 @@ def test_an_image_may_be_a_transformations_output_and_an_output_may_have_other_e
     draft.nodes["image"].edges += [("produced-by", "bake"), ("derived-from", "weights")]
     assert [each.transformation.name for each in builds.outputs(draft.closure.lineage)].count("encoder") == 0
     assert builder.codes(draft) == set()
+
+
+def test_null_in_foreign_provenance_means_empty():
+    draft = builder.Draft()
+    listed = [{"name": None, "uri": None, "digest": {"sha256": digest[7:]}} for digest in inputs(draft)]
+    for dependencies, expected in [([*listed, {"digest": None}], set()), (None, {Code.BUILD_MISMATCH})]:
+        definition = {"buildType": "https://ci.example/v1", "resolvedDependencies": dependencies}
+        predicate = {"buildDefinition": definition, "runDetails": None}
+        payload = statements.write([("head", draft.content("adapter"))], claims.Build.predicate_type(), predicate)
+        draft.claims["build:head-r7"] = envelopes.seal(payload, builder.key("trainer"))
+        assert builder.codes(draft) == expected
+
+
+def test_one_claim_for_two_transformations_must_match_each():
+    draft = builder.Draft()
+    build = claims.Claim(draft.claims.pop("build:head-r7")).body
+    del draft.claims["build:prepared-r7"]
+    draft.extra_claims.append(builder.sign("trainer", inputs(draft, "adapter", "prepared"), build))
+    assert [(f.code, f.path[-1]) for f in builder.standing(draft).findings] == [(Code.BUILD_MISMATCH, "prepared-r7")]
+
+
+def test_an_input_whose_record_is_missing_is_reported_as_that_alone():
+    draft = builder.Draft()
+    release = draft.release()
+    release["spec"]["records"].remove(draft.text("code"))
+    assert builder.codes(draft, release) == {Code.RECORD_MISSING}

@@ -139,3 +139,35 @@ def test_a_trusted_root_that_can_verify_nothing_is_refused():
     policy.trust["trustedRoot"] = "{}"
     with pytest.raises(errors.InputError, match=r"^TrustPolicy standard"):
         builder.judge(*policy.manifests())
+
+
+def test_a_judgement_that_names_no_sha256_digest_says_so():
+    payload = claims.statement([("bundle", sha("x"))], claims.Rejection(NOW, "no")).replace(b"sha256", b"sha512")
+    manifest = builder.resource("Judgement", "odd", {"claim": envelopes.seal(payload, builder.key("ana"))})
+    assert [finding.code for finding in outcome(manifest).findings] == [Code.CLAIM_MALFORMED]
+
+
+def test_a_signature_is_checked_once_and_with_the_hinted_key_first(monkeypatch):
+    checked, signed_by = [], envelopes.signed_by
+    monkeypatch.setattr(envelopes, "signed_by", lambda *pair: checked.append(pair) or signed_by(*pair))
+    ring = builder.judge(*builder.Policy().manifests()).world.trust["standard"]
+    known, unknown = (claims.Claim(builder.sign(name, sha("x"), claims.Hold(NOW, "no"))) for name in ("ben", "eve"))
+    for _ in range(2):
+        assert (ring.signer(known).identity.name, ring.signer(unknown)) == ("ben", None)
+        assert len(checked) == 1 + len(builder.ROLES)
+
+
+def test_a_signature_that_one_policy_trusts_counts_for_nothing_under_another():
+    draft = builder.Draft()
+    judge = builder.judge(*draft.policy.manifests(), draft.release())
+    assert judge.standing("prod", draft.digest, NOW).admitted
+    draft.policy.trust["identities"].remove(draft.policy.identity("ana"))
+    judge.world.put(draft.policy.manifests()[2])
+    found = judge.standing("prod", draft.digest, NOW).findings
+    assert {finding.code for finding in found} == {Code.SIGNER_UNTRUSTED, Code.APPROVAL_MISSING}
+
+
+def test_a_failed_evaluation_is_all_that_a_supersession_is_asked_to_lift():
+    draft = builder.Draft()
+    replaced = supersede("evaluator", draft.claim_digest("evaluation"))
+    assert builder.codes(draft, replaced, withdrawal(digest_of(replaced))) == {Code.SUPERSEDED}

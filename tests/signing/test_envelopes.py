@@ -62,6 +62,18 @@ def test_what_is_not_one_signed_statement_is_refused_with_the_cause(cause, docum
         envelopes.parse(json.dumps(document))
 
 
+def test_the_signature_is_over_dsses_encoding_of_the_type_and_the_payload():
+    signed = b"DSSEv1 28 application/vnd.in-toto+json 5 hello"
+    assert KEY.public.verifies(envelopes.parse(envelopes.seal(b"hello", KEY)).signature, signed)
+
+
+def test_a_claim_may_be_as_long_as_the_limit_and_no_longer(monkeypatch):
+    monkeypatch.setattr(limits, "CLAIM_BYTES", len(SEALED))
+    assert envelopes.parse(SEALED).payload == PAYLOAD
+    with pytest.raises(errors.InputError, match="may have"):
+        envelopes.seal(PAYLOAD * 2, KEY)
+
+
 def test_a_second_payload_is_refused():
     with pytest.raises(codec.DuplicateKeyError):
         envelopes.parse(SEALED.replace('"payload":', '"payload":"e30=","payload":'))
@@ -92,7 +104,7 @@ def test_a_file_splits_into_its_documents():
 @pytest.mark.parametrize("version", [statements.V1, statements.V0_1])
 def test_a_statement_gives_only_its_well_formed_digests(version):
     digests = [{"sha256": "A" * 64}, {"sha256": "abc"}, {"sha256": "b" * 64 + "\n"}, {"gitCommit": "c" * 40}]
-    document = json.loads(PAYLOAD) | {"_type": version, "subject": [{"digest": d} for d in digests]}
+    document = json.loads(PAYLOAD) | {"_type": version, "subject": [{"name": None, "digest": d} for d in digests]}
     statement = statements.parse(json.dumps(document).encode())
     assert statement.digests == (DIGEST,)
     assert statement.predicate_type == "https://example.com/claim/v1"
@@ -103,6 +115,7 @@ def test_a_statement_gives_only_its_well_formed_digests(version):
     ("cause", "old", "new"),
     [
         ("appears twice", b'{"note"', b'{"note":1,"note"'),
+        ("appears twice", b'{"digest"', b'{"name":"other","digest"'),
         ("_type", b"Statement/v1", b"Statement/v2"),
         ("predicateType", b"predicateType", b"predicateKind"),
         ("no subject", b'"subject":[', b'"subject":[],"other":['),

@@ -1,3 +1,4 @@
+import base64
 import datetime
 import json
 import socket
@@ -49,6 +50,22 @@ def test_anything_else_does_not_verify(change):
 def test_a_good_bundle_does_not_vouch_for_another_payload():
     envelope = msgspec.structs.replace(envelopes.parse(BUNDLE), payload=PAYLOAD + b" ")
     assert not keyless.verify(envelope, ISSUER, SUBJECT, ROOT)
+
+
+def test_the_envelope_may_use_either_alphabet_and_have_unknown_fields():
+    payload = PAYLOAD.replace(b'"model"', b'"???>>>???"')
+    bundle = json.loads(SIGSTORE.sign(payload, ISSUER, SUBJECT))
+    bundle["dsseEnvelope"] |= {"payload": base64.urlsafe_b64encode(payload).decode().rstrip("="), "extension": 1}
+    assert "_" in bundle["dsseEnvelope"]["payload"]
+    assert verifies(json.dumps(bundle))
+
+
+def test_the_identity_that_a_bundle_presents_is_read_from_a_certificate_or_a_chain():
+    certificate = json.loads(BUNDLE)["verificationMaterial"]["certificate"]
+    chained = json.loads(BUNDLE) | {"verificationMaterial": {"x509CertificateChain": {"certificates": [certificate]}}}
+    for text in (BUNDLE, json.dumps(chained)):
+        assert keyless.presented(envelopes.parse(text).keyless_bundle) == (ISSUER, SUBJECT)
+    assert keyless.presented(envelopes.seal(PAYLOAD, keys.generate())) is None
 
 
 @pytest.mark.parametrize("spoilt", [{"tlogEntries": []}, {"tlogEntries": [{}]}, {"certificate": {"rawBytes": "AAAA"}}])

@@ -45,25 +45,24 @@ class Body(_Strict, frozen=True):
 
 
 class Dependency(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
-    name: str = ""
-    uri: str = ""
-    digest: dict[str, str] = {}
+    name: str | None = ""
+    digest: dict[str, str] | None = {}
 
 
 class BuildDefinition(msgspec.Struct, frozen=True, rename="camel"):
     build_type: str
     external_parameters: dict[str, Any] | None = None
-    resolved_dependencies: tuple[Dependency, ...] = ()
+    resolved_dependencies: tuple[Dependency, ...] | None = ()
 
 
 class Build(Body, frozen=True, forbid_unknown_fields=False, dict=True):
-    """SLSA provenance v1, whoever wrote it. Its subjects are the outputs' content digests."""
+    """SLSA provenance v1, whoever wrote it, so null means empty. Its subjects are the outputs' content digests."""
 
     label = "build"
     role = trust.Role.BUILDER
 
     build_definition: BuildDefinition
-    run_details: dict[str, Any] = {}
+    run_details: dict[str, Any] | None = {}
 
     @classmethod
     def predicate_type(cls) -> str:
@@ -72,8 +71,8 @@ class Build(Body, frozen=True, forbid_unknown_fields=False, dict=True):
     @lazy.attribute
     def inputs(self) -> set[str]:
         """Each dependency as `algorithm:value`."""
-        dependencies = self.build_definition.resolved_dependencies
-        return {f"{name}:{value}" for dependency in dependencies for name, value in dependency.digest.items()}
+        digests = (each.digest for each in self.build_definition.resolved_dependencies or () if each.digest)
+        return {f"{name}:{value}" for digest in digests for name, value in digest.items()}
 
 
 class Cohort(_Strict, frozen=True):
@@ -381,6 +380,13 @@ class Folder:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self.texts = texts
+
+    @classmethod
+    def of(cls, claim: Claim) -> "Folder":
+        """One that is already parsed, so that its signature checks are not made again."""
+        folder = cls([claim.text])
+        folder.parsed = ([claim], {})
+        return folder
 
     @lazy.attribute
     def parsed(self) -> tuple[list[Claim], dict[str, errors.InputError]]:

@@ -19,14 +19,16 @@ class Outcome(NamedTuple):
 
 def verify(known: world.World, filed: docket.Filed, at: datetime) -> Outcome:
     claim = filed.claim
-    kept = (other for other in list(known.judgements.values()) if other.seen and other.claim.id == claim.id)
-    filed = filed if filed.seen else next(kept, filed)
+    if not claim.subjects:
+        message = "none of its subjects has a sha256 digest, so it is about nothing"
+        return Outcome((findings.Finding(Code.CLAIM_MALFORMED, claim.digest, message),))
+    filed = filed if filed.seen else _kept(known, claim) or filed
     refusals: list[findings.Finding] = []
     signers: dict[str, trust.TrustSpec] = {}
     signer = ""
     for name, trusted in (*sorted(known.trust.items()), *filed.keyrings.items()):
         sources = docket.Sources(name, trusted, known.filed(), {}, known.withdrawals, known.sightings)
-        hearing = docket.Docket(claims.Folder([claim.text]), trusted, sources, clock.Clock(at), filed.seen)
+        hearing = docket.Docket(claims.Folder.of(claim), trusted, sources, clock.Clock(at), filed.seen)
         signed = hearing.own(type(claim.body)) if claim.body else []
         if not signed:
             refusals += (*hearing.invalid, *hearing.discounted)
@@ -39,6 +41,12 @@ def verify(known: world.World, filed: docket.Filed, at: datetime) -> Outcome:
         return Outcome((), signer, signers)
     untrusted = findings.Finding(Code.SIGNER_UNTRUSTED, claim.digest, "no trusted identity signed it")
     return Outcome(findings.ordered(f for f in refusals if f.code is not Code.SIGNER_UNTRUSTED) or (untrusted,))
+
+
+def _kept(known: world.World, claim: claims.Claim) -> docket.Filed | None:
+    """The operator's copy, which knows when the claim arrived and who vouched for it then."""
+    alike = known.filed().get(type(claim.body), {}).get(min(claim.subjects), ()) if claim.body else ()
+    return next((other for other in alike if other.seen and other.claim.id == claim.id), None)
 
 
 def _objection(signed: docket.Signed[claims.Body], filed: docket.Docket) -> findings.Finding | None:

@@ -33,6 +33,10 @@ class Envelope(msgspec.Struct, frozen=True):
     # The whole bundle, if a Fulcio certificate stands in for a key.
     keyless_bundle: str | None = None
 
+    def dsse(self) -> dict[str, Any]:
+        """For msgspec, which writes bytes as standard base64."""
+        return {"payload": self.payload, "payloadType": PAYLOAD_TYPE, "signatures": [{"sig": self.signature}]}
+
 
 class _Signature(msgspec.Struct):
     sig: str
@@ -72,9 +76,7 @@ _DSSE = msgspec.json.Decoder(_Dsse)
 
 def parse(text: str) -> Envelope:
     """Read a Sigstore bundle (v0.1 to v0.3), a bare DSSE envelope or a cosign 2 bundle."""
-    data = text.encode(errors="surrogatepass")
-    if len(data) > limits.CLAIM_BYTES:
-        raise errors.InputError(f"a signed claim may have {limits.CLAIM_BYTES:,} bytes, not {len(data):,}")
+    data = _bounded(text.encode(errors="surrogatepass"))
     try:
         document = codec.decode(data, _DOCUMENT)
     except codec.DuplicateKeyError:
@@ -117,25 +119,25 @@ def split(text: str) -> list[str]:
 def seal(payload: bytes, key: keys.PrivateKey) -> str:
     """Sign an in-toto statement, as a Sigstore bundle v0.3."""
     fingerprint = bytes.fromhex(key.public.fingerprint.removeprefix("sha256:"))
+    # The bundle's spec wants the hint repeated as the signature's `keyid`, but cosign then refuses the signature.
+    envelope = Envelope(payload, key.sign(_signed_bytes(payload)))
     bundle = {
         "mediaType": BUNDLE_TYPE,
         "verificationMaterial": {"publicKey": {"hint": fingerprint}},
-        "dsseEnvelope": {
-            "payload": payload,
-            "payloadType": PAYLOAD_TYPE,
-            "signatures": [{"sig": key.sign(_signed_bytes(payload))}],
-        },
+        "dsseEnvelope": envelope.dsse(),
     }
-    # msgspec writes bytes as base64.
-    data = msgspec.json.encode(bundle, order="sorted")
-    if len(data) > limits.CLAIM_BYTES:
-        raise errors.InputError(f"a signed claim may have {limits.CLAIM_BYTES:,} bytes, not {len(data):,}")
-    return data.decode()
+    return _bounded(msgspec.json.encode(bundle, order="sorted")).decode()
 
 
 def signed_by(envelope: Envelope, key: keys.PublicKey) -> bool:
     """Whether this key signed the payload. It says nothing of when, or of what the payload states."""
     return key.verifies(envelope.signature, _signed_bytes(envelope.payload))
+
+
+def _bounded(data: bytes) -> bytes:
+    if len(data) > limits.CLAIM_BYTES:
+        raise errors.InputError(f"a signed claim may have {limits.CLAIM_BYTES:,} bytes, not {len(data):,}")
+    return data
 
 
 def _signed_bytes(payload: bytes) -> bytes:
@@ -195,8 +197,8 @@ def _unbase64(text: str, field: str) -> bytes:
     """DSSE allows either alphabet, and protobuf's JSON lets the padding go."""
     standard = text.replace("-", "+").replace("_", "/") + "=" * (-len(text) % 4)
     try:
-        return base64.b64decode(standard, validate=True)
-    except ValueError as error:
+        return msgspec.convert(standard, bytes)
+    except msgspec.ValidationError as error:
         raise errors.InputError(f"{field!r} is not base64") from error
 
 

@@ -8,6 +8,8 @@ import functools
 import json
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from modelseal import errors
 from modelseal.core.signing import envelopes
 
@@ -37,13 +39,14 @@ def verify(envelope: envelopes.Envelope, issuer: str, subject: str, trusted_root
     verifier = _verifier(trusted_root)
     identity = sigstore.verify.policy.Identity(identity=subject, issuer=issuer)
     try:
-        bundle = sigstore.models.Bundle.from_json(envelope.keyless_bundle)
-        verified = verifier.verify_dsse(bundle, identity)
+        # sigstore gets the envelope as we read it. So it verifies the very payload that our caller goes on to use,
+        # and never meets the URL-safe base64 or the unknown fields that DSSE allows and it does not.
+        bundle = json.loads(envelope.keyless_bundle) | {"dsseEnvelope": envelope.dsse()}
+        verifier.verify_dsse(sigstore.models.Bundle.from_json(msgspec.json.encode(bundle)), identity)
     except Exception:
         # A malformed bundle raises the errors of whichever library meets it first: all mean "not verified".
         return False
-    # The bundle has now been read twice, and what was verified must be what our caller goes on to read.
-    return verified == (envelopes.PAYLOAD_TYPE, envelope.payload)
+    return True
 
 
 def presented(bundle: str) -> tuple[str, str] | None:

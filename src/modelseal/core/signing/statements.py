@@ -15,15 +15,9 @@ V0_1 = "https://in-toto.io/Statement/v0.1"
 _SHA256 = re.compile(r"[0-9a-f]{64}")
 
 
-class Subject(msgspec.Struct, frozen=True, gc=False):
-    name: str = ""
+class Subject(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    name: str | None = None
     digest: dict[str, str] = {}
-
-    @property
-    def sha256(self) -> str | None:
-        """The digest as "sha256:…", if the subject has a well-formed one."""
-        value = self.digest.get("sha256", "").lower()
-        return f"sha256:{value}" if _SHA256.fullmatch(value) else None
 
 
 class Statement(msgspec.Struct, frozen=True, gc=False):
@@ -35,7 +29,9 @@ class Statement(msgspec.Struct, frozen=True, gc=False):
 
     @property
     def digests(self) -> tuple[str, ...]:
-        return tuple(digest for subject in self.subjects if (digest := subject.sha256))
+        """As "sha256:…", of each subject that has a well-formed one."""
+        values = [subject.digest.get("sha256", "").lower() for subject in self.subjects]
+        return tuple(map("sha256:".__add__, filter(_SHA256.fullmatch, values)))
 
 
 _ANY = msgspec.json.Decoder()
@@ -45,12 +41,12 @@ _STATEMENT = msgspec.json.Decoder(Statement)
 def parse(payload: bytes) -> Statement:
     """Read a Statement v1 or v0.1. Whether anyone signed it is not checked."""
     try:
-        # The typed pass skips over the predicate, and would miss a duplicate key inside it.
-        codec.decode(payload, _ANY)
-        statement = _STATEMENT.decode(payload)
+        statement = codec.decode(payload, _STATEMENT)
+        # That pass copies the predicate unread, and would miss a duplicate key inside it.
+        codec.decode(bytes(statement.predicate), _ANY)
     except codec.DuplicateKeyError:
         raise
-    except (errors.InputError, msgspec.MsgspecError, RecursionError) as error:
+    except errors.InputError as error:
         raise errors.InputError(f"not an in-toto statement: {error}") from error
     if statement.type not in (V1, V0_1):
         raise errors.InputError(f"_type is {statement.type!r:.100}, and must be {V1!r} or {V0_1!r}")
