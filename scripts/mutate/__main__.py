@@ -22,7 +22,10 @@ KILLERS = ROOT / "build/mutation-killers.json"
 TARGETS = (
     *("gates", "binding", "docket", "permissions", "builds", "rubrics", "reach", "waivers", "verdict", "case"),
     *("standing", "verifier", "keyring", "clock", "lineage", "inputs", "facts", "publication", "world"),
+    *("signing", "claims", "codec", "judgements"),
 )
+# Those that need no fixture and no other program.
+TESTS = ("tests/core", *(f"tests/signing/test_{name}.py" for name in ("envelopes", "keys", "keyless")))
 
 
 def _modules(targets: Sequence[str]) -> Iterator[str]:
@@ -39,11 +42,9 @@ def _modules(targets: Sequence[str]) -> Iterator[str]:
 def _copy_of_the_tree() -> Iterator[None]:
     """So that edits made during a run do not reach it."""
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        for part in ("src", "tests/core"):
+        for part in ("src", "tests/core", "tests/signing"):
             shutil.copytree(ROOT / part, part)
-        for helper in map(pathlib.Path, ("tests/builder.py", "tests/signing/authority.py")):
-            helper.parent.mkdir(exist_ok=True)
-            shutil.copy(ROOT / helper, helper)
+        shutil.copy(ROOT / "tests/builder.py", "tests")
         sys.path[:] = [folder, f"{folder}/src", *(entry for entry in sys.path if entry != str(ROOT))]
         yield
 
@@ -64,13 +65,17 @@ def main(targets: Sequence[str], tries: int | None, resume: bool) -> None:
         wanted = [mutant for mutant in found if mutant.name not in equivalent]
         run = runner.Run([mutant for mutant in wanted if not (resume and mutant.name in killers)], killers, tries)
         options = ["--import-mode=importlib", "--assert=plain", "--capture=no", "-p", "no:terminal"]
-        status = pytest.main(["tests/core", "--ignore=tests/core/test_properties.py", *options], plugins=[run])
+        status = pytest.main([*TESTS, "--ignore=tests/core/test_properties.py", *options], plugins=[run])
     KILLERS.parent.mkdir(exist_ok=True)
     KILLERS.write_text(json.dumps(killers))
     if status:
-        raise click.ClickException("the run did not finish; does `pytest tests/core` pass?")
+        raise click.ClickException("the run did not finish; does `pytest tests/core tests/signing` pass?")
     _summarise(found, wanted, run.survivors)
-    sys.exit(1 if run.survivors else 0)
+    made, modules = {mutant.name for mutant in found}, {mutant.module for mutant in found}
+    stale = sorted(name for name in equivalent - made if name.partition(":")[0] in modules)
+    for name in stale:
+        click.echo(f"listed as equivalent, but the code has changed: {name}")
+    sys.exit(1 if run.survivors or stale else 0)
 
 
 def _summarise(*groups: Sequence[mutants.Mutant]) -> None:

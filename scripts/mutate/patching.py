@@ -31,7 +31,7 @@ def functions() -> dict[str, dict[str, types.FunctionType]]:
 
 
 def install(module: str, tree: ast.Module) -> None:
-    """Swaps each function's code in place, and sets the constants anew."""
+    """Swaps each function's code in place, sets the constants anew, and forgets what the old code returned."""
     file = str(path(module))
     whole = compile(tree, file, "exec")
     for qualified, function in functions()[file].items():
@@ -40,7 +40,11 @@ def install(module: str, tree: ast.Module) -> None:
             code = next(each for each in code.co_consts if isinstance(each, types.CodeType) and each.co_name == name)
         function.__code__ = code
     constants = ast.Module([node for node in tree.body if isinstance(node, ast.Assign | ast.AnnAssign)], [])
-    exec(compile(constants, file, "exec"), vars(sys.modules[f"modelseal.core.{module}"]))
+    names = vars(sys.modules[f"modelseal.core.{module}"])
+    exec(compile(constants, file, "exec"), names)
+    for value in names.values():
+        if hasattr(value, "cache_clear"):
+            value.cache_clear()
 
 
 class Watcher(ast.NodeTransformer):

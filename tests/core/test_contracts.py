@@ -149,6 +149,11 @@ HISTORIES = [
     (Code.WINNER_NOT_REPLAYED, lambda d: {"direction": "maximize"}),
     (Code.WINNER_NOT_REPLAYED, lambda d: with_loser(d, candidate("a", 0.2))),
     (Code.WINNER_NOT_REPLAYED, lambda d: {"tolerance": 0.15}),
+    (Code.WINNER_NOT_REPLAYED, lambda d: {"attempted": 1, "candidates": history(d).candidates[2:]}),
+    (
+        Code.WINNER_NOT_REPLAYED,
+        lambda d: with_loser(d, candidate("a", 0.1)) | {"direction": "maximize", "tolerance": 0.15},
+    ),
     (Code.WINNER_NOT_DEPLOYED, lambda d: with_loser(d, candidate("a", 0.1)) | {"winner": "a"}),
     (Code.DIGESTS_CONFLATED, lambda d: with_loser(d, candidate("a", 0.3, d.digest))),
     (Code.DIGESTS_CONFLATED, lambda d: with_loser(d, candidate("a", 0.3, publication.runtime(d.closure)))),
@@ -176,6 +181,59 @@ def test_no_history_is_runnable_and_not_publication_ready():
     assert builder.standing(builder.Draft()).ruling.verdict.publication is None
     ruling = builder.standing(builder.Draft(policy=builder.Policy(publication={}))).ruling.verdict
     assert (ruling.findings, [finding.code for finding in ruling.publication]) == ((), [Code.SELECTION_MISSING])
+
+
+def publication_codes(draft, *extra):
+    return [finding.code for finding in builder.standing(draft, *extra).ruling.verdict.publication]
+
+
+def test_a_history_that_no_contract_asks_for_is_judged_with_no_least_number_of_replications():
+    draft = builder.Draft()
+    select(draft, packages=(), results=())
+    assert publication_codes(draft) == []
+
+
+def test_a_replication_needs_a_result_and_a_history_may_be_checked_before_there_is_a_bundle():
+    found = publication.problems(history(builder.Draft(), results=("seed-1",)), None, 2)
+    assert [code for code, _ in found] == [Code.RESULTS_UNMATCHED, Code.TOO_FEW_REPLICATIONS]
+
+
+def test_a_history_vouches_until_it_is_withdrawn_or_superseded_and_counts_against_until_it_is_lifted():
+    draft = builder.Draft()
+    select(draft, program=None)
+    flawed = claims.Claim(draft.extra_claims[0]).digest
+    lift = judgement("trainer", flawed, claims.Supersession(NOW, "wrong"))
+    both = [Code.SELECTION_MISSING, Code.SEARCH_NOT_HASHED]
+    assert publication_codes(draft, lift) == [Code.SELECTION_MISSING]
+    assert publication_codes(draft, withdrawal(flawed)) == both
+    assert publication_codes(draft, lift, withdrawal(claims.Claim(lift["spec"]["claim"]).digest)) == both
+
+
+@pytest.mark.parametrize("lost", ["bundle", "tokenizer"])
+def test_a_history_is_judged_though_a_record_is_missing(lost):
+    draft = builder.Draft()
+    select(draft)
+    draft.records.remove(draft.bundle_text if lost == "bundle" else draft.text(lost))
+    assert publication_codes(draft) == [Code.WINNER_NOT_DEPLOYED]
+
+
+def test_a_history_is_judged_though_the_serving_spec_has_no_canonical_form():
+    draft = builder.Draft()
+    draft.bundle_text = draft.bundle_text.replace('"serving":{', f'"serving":{{"odd":{2**60},')
+    select(draft)
+    assert publication_codes(draft) == []
+
+
+def test_predictions_are_not_kept_where_nothing_was_evaluated():
+    draft = ruled(["predictions-kept"])
+    draft.policy.contract["evaluations"] = []
+    assert builder.codes(draft) == {Code.RULE_FAILED}
+
+
+def test_a_licence_in_a_rule_may_have_a_colon():
+    draft = ruled(["licences:https://example.com/terms"])
+    every_source(licence="https://example.com/terms")(draft)
+    assert builder.codes(draft) == set()
 
 
 def test_the_component_set_leaves_out_the_runtime():
@@ -315,10 +373,12 @@ def test_a_training_pod_is_judged_by_the_releases_that_are_there_now():
 def test_the_component_set_is_written_as_noema_manifests_write_it():
     draft = builder.Draft()
     draft.nodes["weights"].fields["parameters"] = {"format": "onnx"}
+    draft.nodes["tokenizer"].fields["content"] = None
     named = {"calibration": "calibration-r7", "weights": "encoder", "adapter": "head-r7", "tokenizer": "tokenizer-r7"}
     components = [
         {"id": name, "role": role, "format": "onnx" if role == "weights" else role, "sha256": sha(name)[7:]}
         for role, name in named.items()
     ]
+    components[-1]["sha256"] = ""
     document = {"schema_version": 1, "kind": "noema.trained_artifact_runtime_components", "components": components}
     assert publication.component_set(draft.closure) == codec.digest(codec.canonical(document))

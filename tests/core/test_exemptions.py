@@ -3,7 +3,7 @@
 import pytest
 
 from modelseal.api import base
-from modelseal.core import claims, codec
+from modelseal.core import claims, codec, kserve
 from modelseal.core.codes import Code
 from tests import builder
 from tests.builder import DAY, NOW, sha
@@ -109,3 +109,50 @@ def test_a_withdrawn_image_is_reported_beside_whatever_else_is_wrong():
     assert refused(strict, bare(TOOL, PROXY), gone) == {Code.WITHDRAWN, Code.INPUTS_NOT_NAMED}
     found = builder.judge(gone).admit_manifest("prod", bare(PROXY), NOW).findings
     assert {finding.code for finding in found} == {Code.WITHDRAWN, Code.CONTRACT_MISSING}
+
+
+def test_a_withdrawn_sidecar_ends_a_pod_whose_release_is_refused_and_has_not_ended():
+    release = draft()
+    pod = edited(release, lambda p: p.add(PROXY))
+    found = admit(release, pod, builder.withdrawal(sha("proxy")), at=NOW + 90 * DAY).findings
+    assert {(f.code, f.ends) for f in found} == {(Code.APPROVAL_EXPIRED, False), (Code.WITHDRAWN, True)}
+
+
+def test_a_bundles_own_withdrawn_image_is_reported_once():
+    release = draft()
+    found = admit(release, release.template(), builder.withdrawal(release.content("image"))).findings
+    assert [finding.code for finding in found] == [Code.WITHDRAWN]
+
+
+@pytest.mark.parametrize("what", ["sidecar", "exempt program", "unknown bundle", "image of an unknown bundle"])
+def test_a_withdrawal_outside_any_release_holds_from_its_date_until_it_is_lifted(what):
+    release = draft()
+    unknown = bare(TOOL) | {"metadata": {"annotations": {base.BUNDLE_ANNOTATION: sha("unknown")}}}
+    pod, subject = {
+        "sidecar": (edited(release, lambda p: p.add(PROXY)), sha("proxy")),
+        "exempt program": (bare(TOOL), sha("backup")),
+        "unknown bundle": (unknown, sha("unknown")),
+        "image of an unknown bundle": (unknown, sha("backup")),
+    }[what]
+    gone = builder.withdrawal(subject, "gone", effectiveAt=(NOW + DAY).isoformat())
+    back = builder.judgement("governance", subject, claims.Reinstatement(NOW, "gone", "a false alarm"))
+    assert Code.WITHDRAWN not in refused(release, pod, gone)
+    assert Code.WITHDRAWN in refused(release, pod, gone, at=NOW + DAY)
+    assert Code.WITHDRAWN not in refused(release, pod, gone, back, at=NOW + DAY)
+
+
+def test_an_unreadable_pod_is_refused_as_a_whole():
+    admission = admit(draft(), {"spec": 3})
+    assert ([(f.code, f.subject) for f in admission.findings], admission.bound) == (
+        [(Code.FIELD_REFUSED, "spec")],
+        False,
+    )
+
+
+def test_a_kserve_template_is_judged_with_the_containers_that_its_pods_will_get():
+    release, uri = draft(), "oci://models.example/triage@" + sha("model")
+    release.container["name"] = kserve.SERVER
+    pod = edited(release, lambda p: p["metadata"]["annotations"].update({kserve.SOURCE_ANNOTATION: uri}))
+    assert refused(release, pod) == set()
+    assert Code.CONTAINER_UNKNOWN in refused(release, pod, template=True)
+    assert Code.FIELD_DIFFERS in refused(release, {"metadata": pod["metadata"]}, template=True)

@@ -136,7 +136,7 @@ class Docket:
     def authenticate(self, filed: Filed) -> Signed[Any] | None:
         """Claims from outside the release are passed over if they do not verify: anyone may file one."""
         claim = filed.claim
-        if self._signed.get(claim.id) is None and claim.body is not None:
+        if self._signed.get(claim.id) is None:
             for trusted in (self._sources.trust, filed.keyrings.get(self._sources.trust_name)):
                 signer = trusted.signer(claim) if trusted else None
                 if signer and (signed := self._with_role(claim, signer, filed.seen)):

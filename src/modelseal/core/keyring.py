@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from modelseal import errors
 from modelseal.api import trust
-from modelseal.core import claims, clock, codec
+from modelseal.core import claims, clock, codec, records
 from modelseal.core.signing import envelopes, keyless, keys
 
 
@@ -39,9 +39,10 @@ class Keyring:
         self.signers: dict[str, Signer] = {}
         self._keys: dict[str, keys.PublicKey] = {}
         self._keyless: dict[str, trust.Keyless] = {}
-        if spec.trusted_root:
-            keyless.check_root(spec.trusted_root)
-        self._root = codec.digest((spec.trusted_root or "").encode())
+        self._root = spec.trusted_root or ""
+        self._root_digest = records.digest(self._root)
+        if self._root:
+            keyless.check_root(self._root)
         for identity in spec.identities:
             for pem in identity.keys:
                 try:
@@ -73,13 +74,11 @@ class Keyring:
                 claim.verified[name] = envelopes.signed_by(envelope, self._keys[name])
             if claim.verified[name]:
                 return self.signers[name]
-        if envelope.keyless_bundle and self.spec.trusted_root:
-            for name, account in self._keyless.items():
-                if (check := name + self._root) not in claim.verified:
-                    root = self.spec.trusted_root
-                    claim.verified[check] = keyless.verify(envelope, account.issuer, account.subject, root)
-                if claim.verified[check]:
-                    return self.signers[name]
+        for name, account in self._keyless.items():
+            if (check := name + self._root_digest) not in claim.verified:
+                claim.verified[check] = keyless.verify(envelope, account.issuer, account.subject, self._root)
+            if claim.verified[check]:
+                return self.signers[name]
         return None
 
     def hinted(self, claim: claims.Claim) -> Signer | None:

@@ -1,5 +1,6 @@
 """Where a bundle stands in a namespace: by today's policy, and by the one that it was retained under."""
 
+from collections.abc import Iterator
 from datetime import datetime
 
 import msgspec
@@ -46,10 +47,10 @@ class Standing(msgspec.Struct, frozen=True):
     @property
     def rollback(self) -> str | None:
         """The approved rollback. A retained one outlives the approval that named it."""
-        if self.kept and (self.kept.spec.rollback or not self.today):
+        if self.kept and self.kept.spec.rollback:
             return self.kept.spec.rollback
-        judged = self.today or self.ruling
-        return judged.verdict.approval.rollback if judged.verdict.approval else None
+        approval = self.today.verdict.approval if self.today else None
+        return approval.rollback if approval else None
 
 
 class Hearing:
@@ -99,7 +100,7 @@ class Hearing:
         """None if the contract or its trust is missing."""
         if not self.terms or not (trusted := self.world.trust.get(self.terms.trust_policy)):
             return None
-        sources = self._sources(self.terms, release)
+        sources = self._sources(self.terms, docket.index(self._siblings(release)))
         taken = self.world.names.get(f"{self.namespace}/{release.name}", release.digest)
         neighbours = case.Neighbours(self._fallback, lambda model: self._promoted(model, release.digest))
         return case.Case(
@@ -114,7 +115,7 @@ class Hearing:
 
     def settled_case(self, kept: world.Kept) -> case.Case:
         spec, release = kept.spec, self.world.retained(kept)
-        sources = self._sources(spec.contract, release)
+        sources = self._sources(spec.contract, docket.index(self._siblings(release)))
         return case.Case(
             self.namespace,
             release,
@@ -127,28 +128,23 @@ class Hearing:
 
     def cluster_docket(self, besides: docket.Index | None = None) -> docket.Docket:
         """The cluster's own claims and withdrawals, for questions that are about no release."""
-        sources = self._sources(self.terms, None)._replace(siblings=besides or {})
+        sources = self._sources(self.terms, besides or {})
         return docket.Docket(claims.Folder(()), keyring.Keyring(trust.TrustSpec()), sources, self.time)
 
-    def _sources(self, terms: contract.ContractSpec | None, release: closure.Closure | None) -> docket.Sources:
-        siblings: list[docket.Filed] = []
-        for name in self.world.named(self.namespace, release.digest) if release else ():
+    def _sources(self, terms: contract.ContractSpec | None, siblings: docket.Index) -> docket.Sources:
+        known, name = self.world, terms.trust_policy if terms else ""
+        return docket.Sources(name, known.trust.get(name), known.filed(), siblings, known.withdrawals, known.sightings)
+
+    def _siblings(self, release: closure.Closure) -> Iterator[docket.Filed]:
+        """The claims in other copies of the release, live or retained."""
+        for name in self.world.named(self.namespace, release.digest):
             other = self.world.live(self.namespace, name)
-            if other and release and other.spec.claims != release.spec.claims:
-                siblings += map(docket.Filed, other.claims.parsed[0])
-        if release and (kept := self.kept(release.digest)):
+            if other and other.spec.claims != release.spec.claims:
+                yield from map(docket.Filed, other.claims.parsed[0])
+        if kept := self.kept(release.digest):
+            yield from kept.later
             retained = self.world.retained(kept).claims.parsed[0]
-            siblings += (*kept.later, *(docket.Filed(claim) for claim in retained if _restricts(claim.body)))
-        name = terms.trust_policy if terms else ""
-        known = self.world
-        return docket.Sources(
-            name,
-            known.trust.get(name),
-            known.filed(),
-            docket.index(siblings),
-            known.withdrawals,
-            known.sightings,
-        )
+            yield from (docket.Filed(claim) for claim in retained if _restricts(claim.body))
 
     def _fallback(self, bundle: str) -> case.Fallback | None:
         other = self.standing(bundle, recovery=False)

@@ -133,7 +133,7 @@ class Verifier:
         for binding in memo.bindings:
             if not (found := binding.check(pod, template)):
                 break
-        if self.world.withdrawals and memo.admission.admitted:
+        if self.world.withdrawals and not memo.standing.ended:
             found += self._withdrawn_images(namespace, pod, at)
         if not found:
             return memo.admission

@@ -50,8 +50,7 @@ def _requirement(release: closure.Closure, wanted: contract.Requirement) -> Iter
     graph = release.lineage
     starts = [release.digest]
     if wanted.under:
-        served = (digest for digest in release.components.values() if digest in graph.records)
-        starts = [digest for digest in served if graph.records[digest].kind == wanted.under]
+        starts = [digest for digest in release.components.values() if graph.records[digest].kind == wanted.under]
     for start in graph.lacking(starts, lambda edge, record: _meets(wanted, edge, record)):
         how = f" by a {wanted.via} edge" if wanted.via else ""
         message = f"{graph.records[start].name} reaches no {wanted.kind}{how}"

@@ -62,7 +62,7 @@ def _permission(subject: case.Case, permission: permissions.Permission) -> Itera
         code, state = Code.PERMISSION_EXPIRED, f" ended {findings.when(max(ended))}"
     elif starts := [body.not_before for body in bodies if body.not_before]:
         code, state = Code.PERMISSION_NOT_YET_VALID, f" starts {findings.when(min(starts))}"
-        ends = ends and subject.settled_at is not None
+        ends = subject.settled_at is not None
     else:
         code, state = Code.SUPERSEDED, " is superseded"
     yield from permission.report(code, "permission for ", state, ends)
