@@ -10,6 +10,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("KUBECONFIG", str(tmp_path / "no-cluster"))
     monkeypatch.delenv("MODELSEAL_KEY_PASSWORD", raising=False)
+    monkeypatch.delenv("DOCKER_CONFIG", raising=False)
     return tmp_path
 
 

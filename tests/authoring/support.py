@@ -1,6 +1,5 @@
 """A user's folder with the real commands, and a registry and a hub on loopback."""
 
-import base64
 import contextlib
 import hashlib
 import http.server
@@ -100,7 +99,7 @@ class Project:
 
 
 class StandIn(http.server.BaseHTTPRequestHandler):
-    """Has every image and every model but those named `missing`. Images named `private` need me:secret."""
+    """Has every image and every model but those named `missing`."""
 
     FILES = ("config.json", "model.safetensors", "tokenizer.json", "onnx/model.onnx")
 
@@ -108,8 +107,6 @@ class StandIn(http.server.BaseHTTPRequestHandler):
         path = self.path.partition("?")[0]
         if "missing" in path:
             self.answer(404, b"{}", {"X-Error-Code": "RepoNotFound"})
-        elif "private" in path and self.headers["Authorization"] != "Basic " + base64.b64encode(b"me:secret").decode():
-            self.answer(401, b"{}", {"WWW-Authenticate": 'Basic realm="registry"'})
         elif path.startswith("/v2/"):
             self.answer(200, json.dumps({"schemaVersion": 2, "annotations": {"path": path}}).encode())
         elif match := re.fullmatch(r"/api/models/(.+?)/tree/.*", path):

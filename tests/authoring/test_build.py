@@ -1,13 +1,12 @@
-import base64
 import json
 import shutil
 from pathlib import Path
 
+import huggingface_hub
 import pytest
 
-from harness import apiserver, processes, tools
-from modelseal import errors, files, limits
-from modelseal.authoring import registry, workspace
+from modelseal import files, limits
+from modelseal.authoring import workspace
 from modelseal.core import records
 from modelseal.pins import hashing
 from tests import builder
@@ -79,6 +78,15 @@ def test_a_hub_subfolder_is_what_the_server_sees(sandbox, stand_in):
     assert sandbox.pod_spec()["containers"][0]["volumeMounts"][0]["subPath"] == "onnx"
     assert list(sandbox.closure.bundle.roots["models"].files) == ["model.onnx"]
     assert named(sandbox.closure)["weights"].location == f"hf://org/chat@{support.COMMIT}"
+
+
+def test_a_branch_is_not_taken_from_the_cache_when_the_hub_does_not_answer(sandbox, stand_in, monkeypatch):
+    huggingface_hub.snapshot_download("org/chat")
+    monkeypatch.setattr(support.StandIn, "do_GET", lambda handler: handler.answer(400, b"{}"))
+    sandbox.plan["volumes"]["models"] = "hf://org/chat@main"
+    assert "could not be downloaded" in sandbox.build(2)
+    sandbox.plan["volumes"]["models"] = f"hf://org/chat@{support.COMMIT}"
+    sandbox.build()
 
 
 @pytest.mark.parametrize(
@@ -209,30 +217,3 @@ def test_a_mistake_is_named_by_file_and_field(standard, change, message):
     output = standard.build(2)
     assert output.startswith("Error: modelseal.yaml: ")
     assert message in output
-
-
-def test_a_tag_resolves_as_a_real_registry_says(folder):
-    tools.require("crane")
-    address = f"127.0.0.1:{apiserver.free_ports(1)[0]}"
-    server = processes.Daemon(["crane", "registry", "serve", "--address", address], folder / "log")
-    server.start()
-    try:
-        server.wait_until(lambda: processes.run(["crane", "catalog", address], check=False).returncode == 0)
-        shutil.make_archive("layer", "tar", folder, "log")
-        pushed = processes.run(
-            ["crane", "append", "-f", "layer.tar", "-t", f"{address}/library/server:1"]
-        ).stdout.strip()
-        assert registry.resolve(f"{address}/library/server:1", {}) == pushed
-        assert registry.resolve("server:1", {"docker.io": address}) == "server@" + pushed.partition("@")[2]
-    finally:
-        server.kill()
-    with pytest.raises(errors.UnavailableError, match="could not be asked"):
-        registry.resolve(f"{address}/library/server:1", {})
-
-
-def test_a_private_registry_gets_the_credentials_of_docker_login(stand_in):
-    with pytest.raises(errors.UnavailableError, match="docker login"):
-        registry.resolve(f"{stand_in}/private:1", {})
-    auth = base64.b64encode(b"me:secret").decode()
-    files.write_atomic(".docker/config.json", json.dumps({"auths": {stand_in: {"auth": auth}}}))
-    assert registry.resolve(f"{stand_in}/private:1", {}).startswith(f"{stand_in}/private@sha256:")

@@ -123,7 +123,7 @@ def _values(workload: workloads.Workload, container: Data) -> dict[str, str]:
     """The variables that are written out, here or in a ConfigMap."""
     maps = workloads.config_maps(workload).items()
     data = {name: manifest["data"] for name, manifest in maps if isinstance(manifest.get("data"), dict)}
-    values = {}
+    values: dict[str, str] = {}
     for source in container.get("envFrom", []):
         entries = data.get(source.get("configMapRef", {}).get("name", ""), {})
         values |= {source.get("prefix", "") + key: str(value) for key, value in entries.items()}

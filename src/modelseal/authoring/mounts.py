@@ -14,7 +14,7 @@ _LEAST_ENTRY_BYTES = 108  # What a file takes in a bundle's record, besides its 
 
 TOO_LARGE = (
     f"a bundle's record holds {limits.RECORD_BYTES // limits.MIB} MiB, which is about 7,000 files. Leave out those "
-    "that the server does not read, pack small ones into an archive, or put the model in an image, pinned by its digest."
+    "that the server does not read, pack small ones into an archive, or put the model in an image."
 )
 
 

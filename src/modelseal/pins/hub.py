@@ -51,6 +51,9 @@ def parse(uri: str) -> Reference:
 def fetch(uri: str) -> Snapshot:
     """Download what is not cached yet, with the user's own hub token and endpoint."""
     reference = parse(uri)
+    if not re.fullmatch("[0-9a-f]{40}", reference.revision):
+        # If the hub did not answer, snapshot_download would quietly give what the branch held when last cached.
+        reference = reference._replace(revision=resolve(reference.repository, reference.revision))
     snapshot = _download(reference)
     paths = tree.walk(snapshot).files if snapshot.is_dir() else {}
     for pattern in reference.patterns:
