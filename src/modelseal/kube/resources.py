@@ -75,6 +75,7 @@ _OURS = ("modelseal.dev", "v1alpha1")
 MODEL_RELEASES = Resource(*_OURS, "modelreleases", "ModelRelease", True)
 LINEAGE_PACKS = Resource(*_OURS, "lineagepacks", "LineagePack", True)
 MODEL_ENDPOINTS = Resource(*_OURS, "modelendpoints", "ModelEndpoint", True)
+MODEL_ROLLBACKS = Resource(*_OURS, "modelrollbacks", "ModelRollback", True)
 LEDGER_SEGMENTS = Resource(*_OURS, "ledgersegments", "LedgerSegment", True)
 RETENTIONS = Resource(*_OURS, "retentions", "Retention", True)
 CLOSURE_CONTRACTS = Resource(*_OURS, "closurecontracts", "ClosureContract", False)
@@ -82,4 +83,5 @@ TRUST_POLICIES = Resource(*_OURS, "trustpolicies", "TrustPolicy", False)
 WITHDRAWALS = Resource(*_OURS, "withdrawals", "Withdrawal", False)
 JUDGEMENTS = Resource(*_OURS, "judgements", "Judgement", False)
 
+# Some of those above are reached only through this.
 _KNOWN = {(value.api_version, value.kind): value for value in globals().values() if isinstance(value, Resource)}
