@@ -54,5 +54,4 @@ async def collect(look: visit.Visit) -> None:
             ours.pop(item.name, None)
     listed = {item.name for spec in known.world.releases.get(namespace, {}).values() for item in spec.config}
     for name in ours.keys() - listed:
-        await known.client.delete(resources.CONFIG_MAPS, name, namespace, uid=ours[name]["metadata"]["uid"])
-        known.forget(ours[name])
+        await known.delete(ours[name])

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 
 from modelseal.api import rollback
 from modelseal.core import codec, reasons
-from modelseal.kube import client
-from modelseal_operator import metrics, state, status, survey, visit
+from modelseal.kube import client, resources
+from modelseal_operator import metrics, status, survey, visit
 
 Reason = reasons.Reason
 
@@ -97,7 +97,7 @@ class Entry:
             kind=self._workload.kind, name=self._workload.name, bundle=self.bundle, requested=False
         )
         body = {"metadata": {"name": self._name, "namespace": namespace}, "spec": spec.manifest()}
-        return known.wrote(await known.client.create(state.ROLLBACKS, body))
+        return known.wrote(await known.client.create(resources.MODEL_ROLLBACKS, body))
 
 
 async def _write(
@@ -154,7 +154,7 @@ async def tidy(look: visit.Visit, workloads: Collection[survey.Workload]) -> Non
         elif not is_open(item):
             holding = workload and kind == "ModelEndpoint" and item in holds(look, workload)
             if not holding and look.is_due((_time(item, "finishedAt") or look.at) + KEPT_FOR):
-                await look.known.client.delete(state.ROLLBACKS, item["metadata"]["name"], look.namespace)
+                await look.known.delete(item)
     unfinished = any(map(is_open, look.known.within("ModelRollback", look.namespace).values()))
     if not unfinished and not any(use.leaving for use in look.uses.values()):
         look.tools.first_seen.pop(look.namespace, None)

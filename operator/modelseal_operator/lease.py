@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
-from datetime import datetime
+from collections.abc import AsyncIterator
 
 from modelseal import errors
 from modelseal.kube import client, resources
@@ -22,14 +22,27 @@ class LostError(errors.UnavailableError):
     """Another replica may be acting by now."""
 
 
+@contextlib.asynccontextmanager
+async def connect(namespace: str, identity: str) -> AsyncIterator["Lease"]:
+    """With a client of its own, so that neither a busy operator nor one hung request can lose it."""
+    async with client.connect(timeout=_GIVE_UP_SECONDS / 2) as cluster:
+        lease = Lease(cluster, namespace, identity)
+        try:
+            yield lease
+        finally:
+            await lease.release()
+
+
 class Lease:
     def __init__(self, cluster: client.Client, namespace: str, identity: str) -> None:
         self._cluster, self._namespace, self._identity = cluster, namespace, identity
+        self.notes: dict[str, str] = {}
+        """The Lease's annotations. Each renewal writes them, and the next holder starts from them."""
         self._held: client.Object = {}
         self._renewed_at = 0.0
 
-    async def acquire(self) -> datetime | None:
-        """Wait for the Lease, and return when its last holder last renewed it."""
+    async def acquire(self) -> None:
+        """Wait for the Lease."""
         seen: tuple[str, float] = ("", 0.0)
         while True:
             try:
@@ -40,10 +53,9 @@ class Lease:
                     seen = (found["metadata"]["resourceVersion"], time.monotonic())
                 lapsed = time.monotonic() - seen[1] > spec.get("leaseDurationSeconds", DURATION_SECONDS)
                 if lapsed or spec.get("holderIdentity", "") in ("", self._identity):
-                    await self._write(
-                        found, acquireTime=_stamp(), leaseTransitions=spec.get("leaseTransitions", -1) + 1
-                    )
-                    return datetime.fromisoformat(spec["renewTime"]) if "renewTime" in spec else None
+                    self.notes.update(found["metadata"].get("annotations", {}) if found else {})
+                    term = spec.get("leaseTransitions", -1) + 1
+                    return await self._write(found, acquireTime=_stamp(), leaseTransitions=term)
             except errors.UnavailableError as error:
                 _log.warning("could not take the Lease: %s", error)
             await asyncio.sleep(1)
@@ -84,6 +96,7 @@ class Lease:
     async def _write(self, found: client.Object | None, **fields: object) -> None:
         started = time.monotonic()
         body = found or {"metadata": {"name": NAME, "namespace": self._namespace}}
+        body = body | {"metadata": body["metadata"] | {"annotations": dict(self.notes)}}
         ours = {"holderIdentity": self._identity, "leaseDurationSeconds": DURATION_SECONDS, "renewTime": _stamp()}
         write = self._cluster.replace if found else self._cluster.create
         self._held = await write(resources.LEASES, body | {"spec": body.get("spec", {}) | ours | fields})

@@ -69,20 +69,18 @@ async def _run(settings: Settings) -> None:
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    async with client.connect() as cluster:
+    async with client.connect() as cluster, lease.connect(settings.home, settings.identity) as lock:
         known = state.State(cluster, settings.home, settings.custom_kinds)
-        lock = lease.Lease(cluster, settings.home, settings.identity)
         acquiring = asyncio.create_task(lock.acquire())
         # A standby is ready, or a rolling update would wait for it for ever.
         server = await metrics.serve(settings.port, lambda: not acquiring.done() or known.synced.is_set())
         try:
             await asyncio.wait([acquiring, asyncio.create_task(stop.wait())], return_when=asyncio.FIRST_COMPLETED)
             if not stop.is_set():
-                known.watched_until = acquiring.result()
+                acquiring.result()
                 await _lead(settings, known, lock, stop)
         finally:
             acquiring.cancel()
-            await lock.release()
             await server.cleanup()
 
 
@@ -99,7 +97,7 @@ async def _lead(settings: Settings, known: state.State, lock: lease.Lease, stop:
     helpers = [
         asyncio.create_task(_supervised("the checker list", add_checker)),
         asyncio.create_task(_supervised("certificates", lambda: certificates.run(known.client, known.home))),
-        asyncio.create_task(_supervised("the ledger", lambda: ledger.run(known, known.watched_until))),
+        asyncio.create_task(_supervised("the ledger", lambda: ledger.run(known, lock.notes))),
     ]
     vital = [asyncio.create_task(each) for each in (lock.hold(), known.run(), running.run())]
     framework = asyncio.create_task(

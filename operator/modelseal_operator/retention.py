@@ -170,10 +170,8 @@ class Store:
             known.wrote(await known.client.replace(resources.RETENTIONS, {"metadata": metadata, "spec": body}))
 
     async def remove(self, name: str, resource: resources.Resource = resources.RETENTIONS) -> None:
-        known = self._known
-        if old := known.get(resource.kind, known.home, name):
-            await known.client.delete(resource, name, known.home, uid=old["metadata"]["uid"])
-            known.forget(old)
+        if old := self._known.get(resource.kind, self._known.home, name):
+            await self._known.delete(old)
 
     async def keep(self, copy: Copy) -> None:
         spec = copy.spec

@@ -57,7 +57,7 @@ def manager_for(live: Object, paths: workloads.Paths) -> str:
     owners = [
         entry
         for entry in live["metadata"].get("managedFields", ())
-        if any(_at(entry.get("fieldsV1"), [f"f:{step}" for step in place]) is not None for place in places)
+        if any(workloads.at(entry.get("fieldsV1"), [f"f:{step}" for step in place]) is not None for place in places)
     ]
     heir = max(owners, key=lambda entry: (entry["operation"] == "Apply", entry.get("time", "")), default=None)
     if heir is None:
@@ -126,12 +126,6 @@ def _parsed(text: str | None) -> Any:
         return json.loads(text) if text else None
     except ValueError:
         return None
-
-
-def _at(node: Any, path: Sequence[str]) -> Any:
-    for step in path:
-        node = node.get(step) if isinstance(node, dict) else None
-    return node
 
 
 def _union(one: Object, other: Object) -> Object:

@@ -1,6 +1,7 @@
 """The operator's one picture of the cluster, kept current by mirrors."""
 
 import asyncio
+import contextlib
 import dataclasses
 import logging
 import time
@@ -10,7 +11,7 @@ from datetime import UTC, datetime
 import msgspec
 
 from modelseal import errors
-from modelseal.api import base, rollback
+from modelseal.api import base
 from modelseal.core import reasons, verifier, workloads, world
 from modelseal.kube import client, mirror, resources
 
@@ -23,8 +24,6 @@ STAGING_LABEL = f"{base.GROUP}/staging"
 """On staging Jobs and their pods, which never serve."""
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
-ROLLBACKS = resources.Resource(base.GROUP, base.VERSION, rollback.ModelRollback.plural, "ModelRollback", True)
-
 _OURS = (
     resources.CLOSURE_CONTRACTS,
     resources.TRUST_POLICIES,
@@ -34,7 +33,7 @@ _OURS = (
     resources.MODEL_RELEASES,
     resources.RETENTIONS,
     resources.MODEL_ENDPOINTS,
-    ROLLBACKS,
+    resources.MODEL_ROLLBACKS,
 )
 _LABELS = {resources.SERVICES: ENDPOINT_LABEL, resources.CONFIG_MAPS: CONFIG_LABEL}
 # Each watch that ends costs two requests, which is most of what an idle operator does.
@@ -96,8 +95,6 @@ class State:
         self.paths = workloads.paths_with(custom)
         self.synced = asyncio.Event()
         """Set once every kind has been listed. Until then, an absence means nothing."""
-        self.watched_until: datetime | None = None
-        """When the last holder of the Lease last renewed it. Nobody watched from then until now."""
         self.objects: dict[str, dict[str, dict[str, Object]]] = {}
         """By kind, namespace ("" if it has none) and name."""
         built_in = [resources.known(f"{group}/v1".lstrip("/"), kind) for group, kind in workloads.TEMPLATE_PATHS]
@@ -149,6 +146,7 @@ class State:
                 if resource not in self._custom or await self._is_served(resource):
                     await each.wait_synced()
             self.synced.set()
+            await self._drop_ghosts()
 
     def wrote(self, item: Object) -> Object:
         """Take in the answer to a write, so that the next plan does not have to wait for its echo."""
@@ -174,6 +172,24 @@ class State:
             self.world.remove(old)
         self.publish(Change(key, old, None))
 
+    async def delete(self, item: Object) -> None:
+        """Delete an object as we know it. If it has changed since, the grounds may not hold, and this is a 409."""
+        metadata = item["metadata"]
+        place = (self.resource(item), metadata["name"], metadata["namespace"])
+        await self.client.delete(*place, uid=metadata["uid"], resource_version=metadata["resourceVersion"])
+        self.forget(item)
+
+    async def _drop_ghosts(self) -> None:
+        """A write's answer can arrive after its object's deletion, or both can fall in a gap between watches."""
+        while True:
+            unechoed = dict(self._written)
+            await asyncio.sleep(_ECHO_SECONDS)
+            for key, written in unechoed.items():
+                if self._written.get(key) == written and (item := self.get(*key)):
+                    with contextlib.suppress(errors.UnavailableError):
+                        if await self.client.get(self.resource(item), key.name, key.namespace) is None:
+                            self.forget(item)
+
     async def _is_served(self, resource: resources.Resource) -> bool:
         """The chart may name a kind whose CRD is not installed yet."""
         while True:
@@ -192,6 +208,7 @@ class State:
             namespace=self.home if resource is resources.RETENTIONS else None,
             labels=_LABELS.get(resource),
             watch_seconds=mirror.WATCH_SECONDS if resource is resources.WITHDRAWALS else _WATCH_SECONDS,
+            keep_content=resource in self._scoped,
         )
 
     def _watched(self, item: Object) -> None:

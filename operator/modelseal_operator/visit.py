@@ -28,6 +28,8 @@ class Tools:
     """By namespace, when each rollback was noticed. It stands in for a ModelRollback that cannot be written."""
     children: dict[str, tuple[client.Object, client.Object]] = dataclasses.field(default_factory=dict)
     """By uid, what was last asked for an endpoint's child, and the spec that the API server made of it."""
+    interruptions: dict[tuple[str, str], set[str]] = dataclasses.field(default_factory=dict)
+    """By namespace and staging key, the uids of the Jobs that were cut short since one last had an outcome."""
     volumes_lost: dict[str, datetime] = dataclasses.field(default_factory=dict)
 
 
@@ -127,12 +129,10 @@ class Visit:
         metadata = item["metadata"]
         if "deletionTimestamp" in metadata:
             return
-        options = {"propagationPolicy": "Foreground", "preconditions": {"uid": metadata["uid"]}}
+        place = (self.known.resource(item), metadata["name"], self.namespace)
         try:
-            await self.known.client.request(
-                "DELETE", self.known.resource(item).path(self.namespace, metadata["name"]), options
-            )
+            await self.known.client.delete(*place, uid=metadata["uid"], foreground=True)
         except client.ApiError as error:
-            if error.status not in (404, 409):
+            # Another has its name by now.
+            if error.status != 409:
                 raise
-            self.known.forget(item)

@@ -35,7 +35,7 @@ _WATCHED = (
     resources.LEASES,
     resources.MODEL_RELEASES,
     resources.RETENTIONS,
-    state.ROLLBACKS,
+    resources.MODEL_ROLLBACKS,
 )
 
 
