@@ -11,9 +11,10 @@ from click import testing
 
 from modelseal.cli import main
 from modelseal.kube import resources
-from modelseal.ledger import book, entries, exports, queries
+from modelseal.ledger import book, chain, entries, exports, queries
+from modelseal_operator import lease
 from modelseal_operator import state as states
-from modelseal_operator.ledger import journal, policyreports, recorder
+from modelseal_operator.ledger import journal, policyreports, recorder, watermark
 from tests import builder
 from tests.kube import support
 
@@ -27,11 +28,11 @@ def server(start_apiserver):
 
 
 @contextlib.asynccontextmanager
-async def recording(cluster, **lease):
+async def recording(cluster, notes=None):
     state = states.State(cluster, cluster.namespace)
     tasks = [asyncio.create_task(state.run())]
     await state.synced.wait()
-    tasks.append(asyncio.create_task(recorder.Recorder(state, **lease).run()))
+    tasks.append(asyncio.create_task(recorder.Recorder(state, {} if notes is None else notes).run()))
     try:
         yield
     finally:
@@ -137,18 +138,55 @@ async def test_of_two_writers_one_is_refused_and_the_chain_does_not_fork(server)
         assert [gap.reason for gap in (await recorded(cluster, book.Book.gaps)).gaps()] == ["first"]
 
 
-@pytest.mark.parametrize(("term", "believed"), [(4, True), (5, False)])
+@contextlib.asynccontextmanager
+async def leading(cluster):
+    """An operator that dies at the end, just after it has renewed its Lease."""
+    lock = lease.Lease(cluster, cluster.namespace, "operator")
+    await lock.acquire()
+    async with recording(cluster, lock.notes):
+        yield
+        await lock.release()
+
+
 @support.synchronous
-async def test_a_gap_starts_at_the_last_renewal_only_if_that_holder_recorded(server, term, believed):
+async def test_a_gap_starts_when_writes_began_to_fail_not_at_the_last_entry_or_renewal(server, monkeypatch):
+    monkeypatch.setattr(recorder, "_UNHEARD", timedelta(0))
+    freeze = {"rule": "self == oldSelf"}
+    rules = "/spec/versions/0/schema/openAPIV3Schema/x-kubernetes-validations"
+
+    async def refuse_writes(refused):
+        patch = {"op": "add", "path": rules, "value": [freeze] if refused else []}
+        server.kubectl("patch", "crd/ledgersegments.modelseal.dev", "--type=json", "--patch", json.dumps([patch]))
+        await asyncio.sleep(0.7)
+
     async with support.workspace(server) as cluster:
-        log = journal.Journal(cluster, cluster.namespace, 2**20, term=3)
+        async with leading(cluster):
+            await recorded(cluster, lambda ledger: ledger.events)
+            idle = states.now()
+            await refuse_writes(True)
+            await create(cluster, builder.resource("ClosureContract", "brief", builder.Policy().contract))
+            await cluster.delete(resources.CLOSURE_CONTRACTS, "brief")
+            await asyncio.sleep(0.2)
+            lost = states.now()
+        await refuse_writes(False)
+        async with leading(cluster):
+            ledger = await recorded(cluster, book.Book.gaps)
+    assert "brief" not in {span.fact.name for span in ledger.spans(entries.Policy)}
+    assert idle < ledger.gaps()[0].at < lost - timedelta(seconds=0.2)
+
+
+@support.synchronous
+async def test_a_ledger_that_falls_short_of_the_watermark_says_so_and_its_gap_starts_at_its_last_entry(server):
+    async with support.workspace(server) as cluster:
+        log, notes = journal.Journal(cluster, cluster.namespace, 2**20), {}
         await log.load(None)
         await log.append(log.notices)
-        await asyncio.sleep(1)
-        renewed = states.now()
-        async with recording(cluster, watched_until=renewed, term=term):
-            (gap,) = (await recorded(cluster, book.Book.gaps)).gaps()
-        assert (gap.at >= renewed - timedelta(seconds=2)) == believed
+        written = states.now()
+        watermark.write(notes, chain.Head(9, builder.sha("cut")), written + builder.DAY)
+        async with recording(cluster, notes):
+            _, notice, gap = (await recorded(cluster, book.Book.gaps)).events
+        assert notice.what == "Damaged"
+        assert gap.at < written - timedelta(seconds=2)
 
 
 @support.synchronous

@@ -10,7 +10,7 @@ from datetime import datetime
 import prometheus_client
 
 from modelseal import errors, limits
-from modelseal.api import base, ledger
+from modelseal.api import ledger
 from modelseal.core.signing import keys
 from modelseal.kube import client, resources
 from modelseal.ledger import book, chain, documents, entries, exports
@@ -19,7 +19,6 @@ from modelseal_operator import state as states
 KEY_SECRET = "modelseal-ledger-key"
 
 _KEY_FIELD = "key.pem"
-_TERM_ANNOTATION = f"{base.GROUP}/lease-term"
 _PAGE_SEGMENTS = 20
 _PATIENCE_SECONDS = 60
 _CHECKPOINTS = 16  # in a full ledger; pruning can leave as little as one such share
@@ -35,17 +34,14 @@ class StaleError(errors.UnavailableError):
 
 
 class Journal:
-    def __init__(self, cluster: client.Client, home: str, limit: int, term: int = 0) -> None:
-        """`term` counts the Lease's holders, up to this one."""
+    def __init__(self, cluster: client.Client, home: str, limit: int) -> None:
         self.present = book.Present()
         self.head = chain.Head()
         self.last: entries.Entry | None = None
         """The last entry that was found."""
-        self.follows_last_holder = False
-        """Whether the Lease's previous holder wrote that entry. It may have died before it recorded anything."""
         self.notices: list[entries.Notice] = []
         """What reading found that should go on record."""
-        self._cluster, self._home, self._limit, self._term = cluster, home, limit, term
+        self._cluster, self._home, self._limit = cluster, home, limit
         self._sizes: dict[str, int] = {}
         self._documents: set[str] = set()
         self._tail: ledger.SegmentSpec | None = None
@@ -61,7 +57,7 @@ class Journal:
         return sum(self._sizes.values()) + limits.LEDGER_SEGMENT_BYTES > self._limit
 
     async def load(self, written: chain.Head | None) -> None:
-        """`written` is the last head that this process knows to have been stored."""
+        """`written` is a head that is known to have been stored."""
         self._key = await self._signing_key()
         reader = chain.Reader(saved=[written] if written else ())
         noticed: set[str] = set()
@@ -70,8 +66,6 @@ class Journal:
             for item in page["items"]:
                 self._stored(item)
                 assert self._tail
-                writer = item["metadata"].get("annotations", {}).get(_TERM_ANNOTATION)
-                self.follows_last_holder = writer == str(self._term - 1)
                 for entry in reader.read(self._tail):
                     self._fold(entry, parts)
                     noticed.update([entry.body.detail] if isinstance(entry.body, entries.Notice) else ())
@@ -82,7 +76,8 @@ class Journal:
         ours = self._tail is not None and self._tail.public_key == self._key.public.pem
         if not ours:
             self.notices.append(entries.Notice(states.now(), "NewKey", f"signing with {self._key.public.fingerprint}"))
-        if damage := reader.damage:
+        pruned = written is not None and written.length <= self._start
+        if damage := [each for each in reader.damage if not (pruned and each.fault is chain.Fault.HEAD_MISSING)]:
             detail = f"entry {damage[-1].entry}: {damage[-1].message}"
             _log.error("the ledger fails verification at %s", detail)
             self.notices += [] if detail in noticed else [entries.Notice(states.now(), "Damaged", detail)]
@@ -170,7 +165,7 @@ class Journal:
     async def _put(self, segment: ledger.SegmentSpec) -> None:
         """Repeating a write is safe: it carries a version, so one that did land is refused the second time."""
         body = exports.manifest(segment)
-        body["metadata"] |= {"namespace": self._home, "annotations": {_TERM_ANNOTATION: str(self._term)}}
+        body["metadata"] |= {"namespace": self._home}
         replacing = self._tail is not None and self._tail.first == segment.first
         body["metadata"] |= {"resourceVersion": self._version} if replacing else {}
         write = self._cluster.replace if replacing else self._cluster.create

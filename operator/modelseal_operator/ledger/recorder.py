@@ -4,17 +4,18 @@ import asyncio
 import collections
 import contextlib
 import logging
+import time
 from datetime import datetime, timedelta
 
 from modelseal import errors, limits
 from modelseal.core import reasons, world
-from modelseal.ledger import chain, entries
+from modelseal.ledger import entries
 from modelseal_operator import state as states
-from modelseal_operator.ledger import draft, journal, objects, pods
+from modelseal_operator.ledger import draft, journal, objects, pods, watermark
 
 _PAUSE_SECONDS = 0.5  # between writes, each of which stores a whole segment
-# What an operator saw just before its last write or renewal may have died with it, so a gap starts this much earlier.
-_UNWRITTEN = timedelta(seconds=2)
+_UNHEARD = timedelta(seconds=2)  # a watch lags, so a gap starts this much before the watermark
+_MARK_SECONDS = 0.5
 _RETRY_SECONDS = 2
 _PRUNING_SECONDS = 60
 _BATCH = 500
@@ -37,19 +38,12 @@ News = states.Change | states.Step
 class Recorder:
     """Changes wait in a queue, each with its object as it then was, so that none is too brief to record."""
 
-    def __init__(
-        self,
-        state: states.State,
-        watched_until: datetime | None = None,
-        term: int = 0,
-        limit: int = limits.LEDGER_BYTES,
-    ) -> None:
-        self._state, self._watched_until, self._term, self._limit = state, watched_until, term, limit
+    def __init__(self, state: states.State, notes: dict[str, str], limit: int = limits.LEDGER_BYTES) -> None:
+        """`notes` are the Lease's annotations: as its last holder left them, and as each renewal will write them."""
+        self._state, self._notes, self._limit = state, notes, limit
         self._queue: collections.deque[tuple[datetime, News]] = collections.deque()
         self._listening = False
         self._woken = asyncio.Event()
-        self._written: chain.Head | None = None
-        self._recorded_until: datetime | None = None
         self._reason = "no operator was watching"
         state.subscribe(self._hear)
 
@@ -71,8 +65,9 @@ class Recorder:
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _record(self) -> None:
-        log = journal.Journal(self._state.client, self._state.home, self._limit, self._term)
-        await log.load(self._written)
+        log = journal.Journal(self._state.client, self._state.home, self._limit)
+        mark = watermark.read(self._notes)
+        await log.load(mark.head if mark else None)
         stopped = log.last is not None and isinstance(log.last.body, entries.Notice) and log.last.body.what == "Full"
         while stopped and log.full:
             await asyncio.sleep(_RETRY_SECONDS)
@@ -82,13 +77,10 @@ class Recorder:
         pending.bodies += log.notices
         unwatched = now
         if log.last:
-            unwatched = log.last.recorded_at
-            known_until = self._watched_until if log.follows_last_holder else self._recorded_until
-            if known_until and not stopped:
-                unwatched = max(unwatched, known_until)
-            unwatched = min(unwatched, now)
+            # A ledger that was restored from an older copy falls short of the watermark.
+            unwatched = min(mark.until if mark and mark.head.length <= log.head.length else log.last.recorded_at, now)
             reason = "the ledger was full" if stopped else self._reason
-            pending.bodies.append(entries.Gap(unwatched - _UNWRITTEN, now, reason))
+            pending.bodies.append(entries.Gap(unwatched - _UNHEARD, now, reason))
         others, serving = objects.Observer(self._state, pending), pods.Observer(self._state, pending)
 
         self._listening = True
@@ -96,20 +88,14 @@ class Recorder:
         running = self._state.of_kind("Pod")
         for count, item in enumerate(held, 1):
             others.observe(states.Change(world.key_of(item), None, item), now)
-            await (self._flush(log, pending) if count % _BATCH == 0 else asyncio.sleep(0))
+            await (self._flush(log, pending, unwatched) if count % _BATCH == 0 else asyncio.sleep(0))
         await serving.catch_up(running, unwatched, now)
         for key in [key for key in log.present.facts if not others.saw(key) and not serving.saw(key)]:
             pending.end(key, now, estimated=True)
-        # What changed while we caught up is only in the queue, which a crash loses. The next gap would not cover it.
-        pending.bodies = [
-            entries.Gap(body.at, states.now(), body.reason) if isinstance(body, entries.Gap) else body
-            for body in pending.bodies
-        ]
         await self._flush(log, pending)
 
         while True:
             await self._wait(log)
-            self._recorded_until = self._queue[0][0]
             for _ in range(min(len(self._queue), _BATCH)):
                 at, news = self._queue.popleft()
                 if isinstance(news, states.Change):
@@ -123,18 +109,22 @@ class Recorder:
                 await asyncio.sleep(_PAUSE_SECONDS)
 
     async def _wait(self, log: journal.Journal) -> None:
+        looked = time.monotonic()
         while not self._queue:
+            watermark.write(self._notes, log.head, states.now())
             self._woken.clear()
-            try:
-                async with asyncio.timeout(_PRUNING_SECONDS):
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_MARK_SECONDS):
                     await self._woken.wait()
-            except TimeoutError:
+            if time.monotonic() - looked > _PRUNING_SECONDS:
+                looked = time.monotonic()
                 with contextlib.suppress(errors.UnavailableError):
                     await log.notice_pruning()
 
-    async def _flush(self, log: journal.Journal, pending: draft.Draft) -> bool:
+    async def _flush(self, log: journal.Journal, pending: draft.Draft, until: datetime | None = None) -> bool:
+        """Afterwards the ledger is complete `until` then, or else up to the oldest news that still waits."""
         bodies, pending.bodies = pending.bodies, []
         if bodies:
             await log.append(bodies)
-            self._written = log.head
+        watermark.write(self._notes, log.head, until or (self._queue[0][0] if self._queue else states.now()))
         return bool(bodies)
