@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from modelseal.api import base
-from modelseal.core import codec, world
+from modelseal.core import codec, workloads, world
 from modelseal.ledger import entries
 from modelseal_operator import state as states
 from modelseal_operator.ledger import draft
@@ -27,6 +26,8 @@ class Observer:
         self._ready: dict[str, dict[str, _Pod]] = {}
         """By namespace and name."""
         self._by_bundle: dict[tuple[str, str], set[str]] = {}
+        self._doubtful: set[tuple[str, str]] = set()
+        """The pods that are unbound, or may be bound by exception. No claim or signer can unbind any other."""
         self._counts: dict[entries.Key, int] = {}
         self._services = {world.key_of(item): item for item in state.of_kind("Service")}
         """As of the change in hand. The state is ahead of it, and traffic may have moved and moved back by then."""
@@ -75,8 +76,10 @@ class Observer:
                 return self._of_bundle(key.namespace, spec["bundle"])
             case "Retention" if "release" in spec:
                 return self._of_bundle(spec["release"]["namespace"], spec["release"]["release"]["bundle"])
-            case "Judgement" | "TrustPolicy":
+            case "TrustPolicy" if _checkers(change.old) != _checkers(change.new):
                 namespaces = list(self._ready)
+            case "Judgement" | "TrustPolicy":
+                return list(self._doubtful)
             case "ClosureContract":
                 namespaces = [each for each in self._ready if self._state.world.labels.get(each) == key.name]
             case "Namespace":
@@ -96,6 +99,7 @@ class Observer:
         before = self._ready.get(namespace, {}).pop(name, None)
         if before:
             self._by_bundle[namespace, _bundle(before.item)].discard(name)
+            self._doubtful.discard((namespace, name))
         if not gone and _is_ready(pod):
             workload = before.workload if before else self._workload(pod)
             # Once a namespace opts out nothing can be judged, and its pods' departures are next in the queue.
@@ -139,8 +143,10 @@ class Observer:
             selector = self._services.get(world.Key("Service", namespace, name), {}).get("spec", {}).get("selector")
             if not selector or not selector.items() <= _labels(pod).items():
                 return None
-        bound, bundle = self._state.verifier.admit_manifest(namespace, pod, now).bound, _bundle(pod)
-        return entries.Serving(namespace, workload, bundle, bound) if bundle or not bound else None
+        admission, bundle = self._state.verifier.admit_manifest(namespace, pod, now), _bundle(pod)
+        if _is_ready(pod) and (admission.notices or not admission.bound):
+            self._doubtful.add((namespace, pod["metadata"]["name"]))
+        return entries.Serving(namespace, workload, bundle, admission.bound) if bundle or not admission.bound else None
 
     def _workload(self, pod: states.Object) -> str:
         """The pod's topmost controller, as `Kind/name`."""
@@ -164,13 +170,17 @@ class Observer:
         return f"{kind}/{name}"
 
 
+def _checkers(trust: states.Object | None) -> object:
+    return trust and trust["spec"].get("checkerImages", [])
+
+
 def _labels(pod: states.Object) -> dict[str, str]:
     return dict(pod["metadata"].get("labels", {}))
 
 
 def _bundle(pod: states.Object) -> str:
     # In Audit mode the annotation can be any text, of any length.
-    return str(pod["metadata"].get("annotations", {}).get(base.BUNDLE_ANNOTATION, ""))[: len(codec.digest(b""))]
+    return workloads.bundle_of(pod)[: len(codec.digest(b""))]
 
 
 def _condition(pod: states.Object) -> states.Object:

@@ -26,6 +26,8 @@ class Reporter:
         self._kinds = {resource.kind for resource in state.workload_kinds}
         self._active = False
         self._changed: set[world.Key] = set()
+        self._failed: dict[world.Key, float] = {}
+        """When to try each report again that could not be written."""
         self._written: dict[world.Key, states.Object] = {}
         self._epochs: dict[str, tuple[int, int]] = {}
         self._due = clock.FOREVER
@@ -72,9 +74,11 @@ class Reporter:
             for kind in self._kinds:
                 self._changed.update(world.Key(kind, namespace, name) for name in self._state.within(kind, namespace))
         self._epochs = epochs
+        self._changed.update(key for key, moment in self._failed.items() if moment <= time.monotonic())
 
     async def _update(self, key: world.Key) -> None:
         cluster, before = self._state.client, self._written.get(key)
+        self._failed.pop(key, None)
         workload = self._state.get(*key)
         wanted = self._wanted(workload, states.now()) if workload and self._is_top(workload) else None
         if before and (not wanted or wanted["metadata"]["name"] != before["metadata"]["name"]):
@@ -86,6 +90,7 @@ class Reporter:
             except client.ApiError as error:
                 # A namespace that is being deleted or is out of quota must not hold up the others.
                 _log.warning("cannot write the PolicyReport of %s %s/%s: %s", *key, error)
+                self._failed[key] = time.monotonic() + _RETRY_SECONDS
             else:
                 self._written[key] = wanted
 
