@@ -52,6 +52,42 @@ def test_a_concluded_licence_is_not_taken_for_the_declared_one():
     assert (record.licence, record.parameters) == ("", {"concludedLicence": "MIT"})
 
 
+def test_a_cyclonedx_licence_that_was_concluded_is_kept_apart_too():
+    licences = [{"license": {"id": "MIT", "acknowledgement": "concluded"}}, {"license": {"id": "CC0-1.0"}}]
+    record = support.named(support.read(bom(component("a", licenses=licences))))["a"]
+    assert (record.licence, record.parameters) == ("CC0-1.0", {"concludedLicence": "MIT"})
+
+
+def test_a_bom_link_into_the_same_bom_finds_its_dataset():
+    serial = "3e671687-395b-41f5-a30f-a58921a69b79"
+    card = {"modelParameters": {"datasets": [{"ref": f"urn:cdx:{serial}/2#my%20data"}]}}
+    parts = component("m", "machine-learning-model", modelCard=card), component("my data", "data")
+    result = support.read(bom(*parts, serialNumber=f"urn:uuid:{serial}", version=2))
+    assert support.edges(result) == {("m", "trained-on", "my data")}
+
+
+@pytest.mark.parametrize(
+    ("kind", "edge"),
+    [
+        ("hasInputs", ("a", "derived-from", "b")),
+        ("patchedBy", ("a", "derived-from", "b")),
+        ("expandsTo", ("a", "contains", "b")),
+        ("hasOptionalDependency", ("a", "depends-on", "b")),
+        ("packagedBy", ("b", "contains", "a")),
+        ("configures", ("b", "derived-from", "a")),
+    ],
+)
+def test_an_spdx_relationship_that_a_withdrawal_must_follow_is_an_edge(kind, edge):
+    packages = (element("dataset_DatasetPackage", name) for name in "ab")
+    assert support.edges(support.read(spdx(*packages, relation("a", kind, "b")))) == {edge}
+
+
+def test_an_spdx_hash_may_be_a_node_of_its_own():
+    node = {"@id": "_:h", "type": "Hash", "algorithm": "sha256", "hashValue": support.sha("a")}
+    result = support.read(spdx(element("ai_AIPackage", "a", verifiedUsing=["_:h"]), node))
+    assert support.named(result)["a"].content == "sha256:" + support.sha("a")
+
+
 def test_spdx_elements_may_be_written_where_they_are_referred_to():
     inline = relation("model", "trainedOn") | {"to": element("dataset_DatasetPackage", "data")}
     document = element("SpdxDocument", "document", element=[element("software_Package", "model"), inline])

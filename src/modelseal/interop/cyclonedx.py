@@ -1,5 +1,6 @@
 """Reading CycloneDX bills of materials, in JSON."""
 
+import urllib.parse
 from typing import Any
 
 import msgspec
@@ -44,11 +45,13 @@ class _Named(_Part):
     url: str | list[str] = ""
     value: foreign.Scalar = ""
     type: str = ""
+    acknowledgement: str = ""
 
 
 class _Licence(_Part):
     license: _Named = msgspec.field(default_factory=_Named)
     expression: str = ""
+    acknowledgement: str = ""
 
 
 class _Data(_Part):
@@ -119,6 +122,8 @@ class _Dependency(_Part):
 
 class _Bom(_Part):
     spec_version: foreign.Scalar
+    serial_number: str = ""
+    version: foreign.Scalar = 1
     metadata: _Metadata = msgspec.field(default_factory=_Metadata)
     components: list[_Component] = []
     dependencies: list[_Dependency] = []
@@ -132,7 +137,8 @@ def read(document: dict[str, Any]) -> foreign.Imported:
     bom = foreign.shaped(document, _Bom, "CycloneDX")
     if not str(bom.spec_version).startswith("1."):
         raise errors.InputError(f"specVersion is {bom.spec_version!r:.20}; write the BOM as CycloneDX 1.5 or 1.6")
-    reader = _Reader(foreign.Imported(f"CycloneDX {bom.spec_version}"))
+    link = f"urn:cdx:{bom.serial_number.removeprefix('urn:uuid:')}/{bom.version}#"
+    reader = _Reader(foreign.Imported(f"CycloneDX {bom.spec_version}"), link)
     for component in filter(None, [bom.metadata.component, *bom.components]):
         reader.component(component)
     reader.relate(bom.dependencies)
@@ -144,8 +150,9 @@ def read(document: dict[str, Any]) -> foreign.Imported:
 
 
 class _Reader:
-    def __init__(self, result: foreign.Imported) -> None:
-        self.result = result
+    def __init__(self, result: foreign.Imported, link: str) -> None:
+        """`link` starts each BOM-Link to this very document."""
+        self.result, self._link = result, link
         self.graph = graph.Graph(result)
         self.withdrawn: dict[str, str] = {}
         self._owners: dict[str, str] = {}
@@ -189,6 +196,8 @@ class _Reader:
                 self.graph.link(self._resolve(dependency.ref), "derived-from", self._resolve(target), graph.DEPENDS_ON)
 
     def _resolve(self, reference: str) -> str:
+        if reference.startswith(self._link) and reference not in self.graph.nodes:
+            reference = urllib.parse.unquote(reference.removeprefix(self._link))
         return reference if reference in self.graph.nodes else self._owners.get(reference, reference)
 
     def _inline(self, data: _Data) -> str:
@@ -202,7 +211,10 @@ class _Reader:
         name = "/".join(filter(None, (component.group, str(component.name))))
         hashes = [item.content for item in component.hashes if item.alg.upper().replace("-", "") == "SHA256"]
         content = self.result.one_sha256(hashes, name)
-        licence = foreign.joined([_licence(item) for item in component.licenses])
+        licence, concluded = (
+            foreign.joined([_licence(item) for item in component.licenses if _is_concluded(item) is wanted])
+            for wanted in (False, True)
+        )
         if exact is not None:
             return graph.exported(exact, name, content, licence)
         data, card = foreign.listed(component.data), component.model_card.model_parameters
@@ -219,6 +231,7 @@ class _Reader:
             task=card.task,
             architectureFamily=card.architecture_family,
             architecture=card.model_architecture,
+            concludedLicence=concluded,
         )
         fields = foreign.stated(
             content=content,
@@ -232,6 +245,11 @@ class _Reader:
 
 def _licence(item: _Licence) -> str:
     return item.expression or item.license.id or item.license.name or foreign.joined(foreign.listed(item.license.url))
+
+
+def _is_concluded(item: _Licence) -> bool:
+    """By the BOM's author, and not declared by the component's."""
+    return "concluded" in (item.acknowledgement, item.license.acknowledgement)
 
 
 def _key(part: _Part) -> str:

@@ -82,7 +82,7 @@ def read(document: dict[str, Any], title: str = "") -> foreign.Imported:
     indexes = foreign.listed(card.index)
     name = card.model_name or card.pretty_name or next((index.name for index in indexes), "") or title
     name = name or ("dataset" if about_data else "model")
-    licences = [str(card.license_name or item) if item == "other" else item for item in _names(card.license)]
+    licences = [str(card.license_name or item) if item.lower() == "other" else item for item in _names(card.license)]
     parameters = foreign.stated(library=card.library_name, task=card.pipeline_tag, licenceLink=card.license_link)
     nodes = graph.Graph(result)
     nodes.add("", graph.Node(kind, str(name), foreign.stated(licence=foreign.joined(licences), parameters=parameters)))

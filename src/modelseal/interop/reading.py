@@ -67,7 +67,7 @@ def _documents(text: str, origin: str) -> Iterator[tuple[Any, str, str | None]]:
         raise errors.InputError(f"{origin}: is XML or HTML. For a BOM, run: cyclonedx convert --output-format json")
     if text.lstrip().startswith("SPDXVersion:"):
         raise errors.InputError(f"{origin}: is SPDX 2, which has no AI profile; write it as SPDX 3.0.1 in JSON")
-    if origin.lower().endswith(".md"):
+    if origin.lower().endswith(".md") and text.strip():
         raise errors.InputError(
             f"{origin}: has no front matter between --- lines with a license, datasets or base_model"
         )

@@ -27,20 +27,24 @@ _PURPOSES: dict[str, records.Kind] = {
     "device": "hardware",
     "model": "weights",
 }
-_NEEDS = ("dependsOn", "hasDataFile", "hasDynamicLink", "hasPrerequisite", "hasProvidedDependency", "hasStaticLink")
+_NEEDS = (
+    "dependsOn hasDataFile hasDynamicLink hasOptionalDependency hasPrerequisite hasProvidedDependency hasStaticLink"
+)
+_HOLDS = "contains expandsTo hasAddedFile hasOptionalComponent"
+# By relationship: the type and role of the edge from its `from` to its `to`. SPDX 3.0.0 has hasInputs and hasOutputs.
 _FORWARD = {
-    **dict.fromkeys(_NEEDS, ("derived-from", graph.DEPENDS_ON)),
-    "contains": ("derived-from", graph.CONTAINS),
-    "descendantOf": ("derived-from", ""),
+    **dict.fromkeys(_NEEDS.split(), ("derived-from", graph.DEPENDS_ON)),
+    **dict.fromkeys(_HOLDS.split(), ("derived-from", graph.CONTAINS)),
+    **dict.fromkeys(("descendantOf", "hasInput", "hasInputs", "modifiedBy", "patchedBy"), ("derived-from", "")),
     "hasHost": ("ran-on", ""),
-    "hasInput": ("derived-from", ""),
     "testedOn": ("evaluated-on", ""),
     "trainedOn": ("trained-on", ""),
     "usesTool": ("derived-from", "tool"),
 }
 _BACKWARD = {
-    **dict.fromkeys(("ancestorOf", "copiedTo", "generates", "hasVariant"), "derived-from"),
-    "hasOutput": "produced-by",
+    **dict.fromkeys(("ancestorOf", "configures", "copiedTo", "generates", "hasVariant"), ("derived-from", "")),
+    **dict.fromkeys(("hasOutput", "hasOutputs"), ("produced-by", "")),
+    "packagedBy": ("derived-from", graph.CONTAINS),
 }
 _ON_DATA = ("trainedOn", "testedOn")
 _LICENSING = ("hasDeclaredLicense", "hasConcludedLicense")
@@ -58,6 +62,7 @@ _REFERENCES = (
     "expandedlicensing_subjectExtendableLicense",
     "expandedlicensing_subjectAddition",
 )
+_VALUES = ("verifiedUsing", "ai_hyperparameter", "ai_metric")
 _LICENCE_CHARS = 2_000
 _LICENCE_DEPTH = 20
 
@@ -110,12 +115,14 @@ def read(document: dict[str, Any]) -> foreign.Imported:
             f"{document['spdxVersion']!s:.20} has no AI or dataset profile; write it as SPDX 3.0.1 or CycloneDX 1.6"
         )
     elements: dict[str, _Element] = {}
-    for raw in foreign.listed(document.get("@graph", document)):
-        _collect(raw, elements)
+    nodes = foreign.listed(document.get("@graph", document))
+    by_id = {str(node["@id"]): node for node in nodes if isinstance(node, dict) and "@id" in node}
+    for raw in nodes:
+        _collect(raw, elements, by_id)
     return _Reader(elements).read()
 
 
-def _collect(raw: Any, elements: dict[str, _Element]) -> str:
+def _collect(raw: Any, elements: dict[str, _Element], by_id: dict[str, Any]) -> str:
     """File an element under its id. JSON-LD lets one be written out in any place that refers to it."""
     if isinstance(raw, str):
         return raw
@@ -129,7 +136,10 @@ def _collect(raw: Any, elements: dict[str, _Element]) -> str:
     flat = raw | {"type": kind}
     for field in _REFERENCES:
         if raw.get(field) is not None:
-            flat[field] = [_collect(item, elements) for item in foreign.listed(raw[field])]
+            flat[field] = [_collect(item, elements, by_id) for item in foreign.listed(raw[field])]
+    # A flattened document writes even a hash as a node of its own.
+    for field in raw.keys() & _VALUES:
+        flat[field] = [by_id.get(item, item) if isinstance(item, str) else item for item in foreign.listed(raw[field])]
     element = foreign.shaped(flat, _Element, f"SPDX, in {key!r:.200}")
     if elements.setdefault(key, element) != element:
         raise errors.InputError(
@@ -164,13 +174,14 @@ class _Reader:
                 edge, role = _FORWARD[relation]
                 self._link(source, edge, target, role)
             elif relation in _BACKWARD:
-                self._link(target, _BACKWARD[relation], source)
+                edge, role = _BACKWARD[relation]
+                self._link(target, edge, source, role)
             elif relation not in _LICENSING:
                 unread[relation] += 1
         self.graph.write()
         if unread:
             counts = ", ".join(f"{relation} ({count})" for relation, count in sorted(unread.items()))
-            self.result.notes.append(f"these relationships state no lineage, and were left out: {counts}")
+            self.result.notes.append(f"these relationships are not read as lineage, and were left out: {counts}")
         return self.result
 
     def _relations(self) -> Iterator[tuple[str, str, str]]:
