@@ -1,9 +1,12 @@
 import csv
 import io
+import json
 
 from click import testing
 
+from benchmarks import commands, fleets
 from modelseal.cli import main
+from modelseal.core.signing import envelopes
 from modelseal.ledger import chain, entries, exports
 from tests import builder
 
@@ -36,6 +39,17 @@ def test_a_damaged_ledger_answers_with_a_warning_and_exit_status_1(tmp_path):
     assert (verified.exit_code, answered.exit_code) == (1, 1)
     assert "ChainBroken" in verified.stdout
     assert "fails verification" in answered.stderr
+    reported = testing.CliRunner().invoke(main.cli, ["report", str(path), "--out", str(tmp_path / "page")])
+    assert (reported.exit_code, "fails verification" in (tmp_path / "page").read_text()) == (1, True)
+
+
+def test_a_replay_checks_each_signature_once(tmp_path, monkeypatch):
+    drafts, checked, signed_by = fleets.fleet(1, 2), [], envelopes.signed_by
+    next(commands.audit(drafts, tmp_path))
+    monkeypatch.setattr(envelopes, "signed_by", lambda *given: checked.append(given) or signed_by(*given))
+    result = audit("replay", drafts[1].name, "--ledger", tmp_path / "ledger.jsonl", "-o", "json")
+    assert [(row["then"], row["now"]) for row in json.loads(result.stdout)] == [("admitted", "refused")]
+    assert len(checked) == sum(len(draft.claims) for draft in drafts)
 
 
 def test_an_export_never_overwrites_entries_that_it_lacks(tmp_path):

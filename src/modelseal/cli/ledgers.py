@@ -15,6 +15,7 @@ from modelseal.core import findings
 from modelseal.ledger import book, chain, exports
 
 _PAGE_SEGMENTS = 20
+_DAMAGED = "modelseal.audit.damaged"
 
 home = click.option(
     "--home",
@@ -82,6 +83,24 @@ def source(command: Callable[..., None]) -> Callable[..., None]:
         command(Source(*(given.pop(field.name) for field in dataclasses.fields(Source))), **given)
 
     return with_source
+
+
+def checked(segments: Sequence[ledger.SegmentSpec]) -> book.Book:
+    """A damaged ledger still answers, since its answer may be the lead that an auditor needs."""
+    read = book.Book(segments)
+    for caveat in caveats(read):
+        warn(caveat)
+    click.get_current_context().meta[_DAMAGED] = bool(read.reader.damage)
+    return read
+
+
+def exit_if_damaged(_: None) -> None:
+    if click.get_current_context().meta.get(_DAMAGED):
+        click.get_current_context().exit(1)
+
+
+def warn(text: str) -> None:
+    click.echo(f"Warning: {findings.printable(text)}", err=True)
 
 
 def caveats(read: book.Book) -> Iterator[str]:

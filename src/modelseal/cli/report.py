@@ -23,7 +23,7 @@ def command(
 ) -> None:
     """Write one self-contained page: releases and their gates, what served, and each lineage as a graph.
 
-    FILEs are manifests, ledger exports, or both. Without any, it reads the cluster.
+    FILEs are manifests, ledger exports, or both. Without any, it reads the cluster. Exits 1 if the ledger is damaged.
     """
     read = files.manifests(paths)
     segments = [exports.parse(item, origin) for origin, item in read if item["kind"] == exports.KIND]
@@ -41,5 +41,7 @@ def command(
     warnings += ledgers.caveats(ledger) if ledger else ()
     files.write_atomic(out, page.render(fleet.verifier, ledger, at, ", ".join(sources), warnings))
     for warning in warnings:
-        click.echo(f"Warning: {warning}", err=True)
+        ledgers.warn(warning)
     click.echo(f"Wrote {out}.")
+    if ledger and ledger.reader.damage:
+        raise click.exceptions.Exit(1)

@@ -40,7 +40,7 @@ class Store:
     def read(self, digest: str) -> Any:
         if digest not in self._whole:
             raise errors.InputError(
-                f"the document {codec.short(digest)} is in a pruned segment; add that segment's export"
+                f"the document {codec.short(digest)} is in a pruned segment; add its export, with --ledger FILE --live"
             )
         try:
             data = zlib.decompressobj().decompress(self._whole[digest], limits.FILE_BYTES)

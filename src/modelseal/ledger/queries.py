@@ -125,13 +125,15 @@ def replay(ledger: book.Book, releases: Sequence[entries.Release], at: datetime,
     """The verdicts on some releases, judged anew from the recorded bytes."""
     rollbacks = (ledger.release(each.namespace, each.rollback, at) for each in releases if each.rollback)
     needed = list({each.key: each for each in (*filter(None, rollbacks), *releases)}.values())
-    past = worlds.at_time(ledger, needed, at)
+    parsed: worlds.Parsed = {}
     # Claims that joined a release later may restrict it.
-    present = worlds.at_time(ledger, (ledger.release(each.namespace, each.bundle) or each for each in needed), now)
+    latest = [ledger.release(each.namespace, each.bundle) or each for each in needed]
+    present = worlds.at_time(ledger, latest, now, parsed)
+    past = present if (at, needed) == (now, latest) else worlds.at_time(ledger, needed, at, parsed)
     replays = []
     for release in releases:
-        then = past.hearing(release.namespace, at).standing(release.bundle)
         today = present.hearing(release.namespace, now).standing(release.bundle)
+        then = today if past is present else past.hearing(release.namespace, at).standing(release.bundle)
         assert then and today
         anew = (today.today or today.ruling).verdict.findings
         replays.append(Replay(release, at, then.findings, today.findings, anew))

@@ -5,13 +5,16 @@ from datetime import datetime
 from typing import Any
 
 from modelseal.api import base
-from modelseal.core import records, verifier, world
+from modelseal.core import closure, records, verifier, world
 from modelseal.ledger import book, entries
 
 _HOME = "ledger"
 
+Parsed = dict[str, closure.Closure]
+"""By document. Worlds that are given the same one parse each record, and check each signature, once between them."""
 
-def at_time(ledger: book.Book, releases: Iterable[entries.Release], at: datetime) -> verifier.Verifier:
+
+def at_time(ledger: book.Book, releases: Iterable[entries.Release], at: datetime, parsed: Parsed) -> verifier.Verifier:
     """These releases, amid the policies and restrictions that were on record at a time.
 
     A namespace that is not opted in by then keeps the contract that its release passed under.
@@ -19,7 +22,7 @@ def at_time(ledger: book.Book, releases: Iterable[entries.Release], at: datetime
     known = _restricted(ledger, at)
     enrolled = {fact.namespace: fact.contract_name for fact in ledger.holding(entries.Enrolment, at)}
     for release in releases:
-        _add(known, ledger, release, enrolled.get(release.namespace, release.contract_name))
+        _add(known, ledger, release, enrolled.get(release.namespace, release.contract_name), parsed)
     return verifier.Verifier(known)
 
 
@@ -33,10 +36,11 @@ def of_every_release(
         if (release.namespace, release.bundle) not in besides:
             by_contract.setdefault(release.namespace, {}).setdefault(release.contract_name, []).append(release)
     groups = [list(each.values()) for each in by_contract.values()]
+    parsed: Parsed = {}
     for turn in range(max(map(len, groups), default=0)):
         known = _restricted(ledger, at)
         for release in (release for group in groups if turn < len(group) for release in group[turn]):
-            _add(known, ledger, release, release.contract_name)
+            _add(known, ledger, release, release.contract_name, parsed)
         yield verifier.Verifier(known)
 
 
@@ -52,7 +56,7 @@ def _restricted(ledger: book.Book, at: datetime) -> world.World:
     return known
 
 
-def _add(known: world.World, ledger: book.Book, release: entries.Release, contract_name: str) -> None:
+def _add(known: world.World, ledger: book.Book, release: entries.Release, contract_name: str, parsed: Parsed) -> None:
     """As the operator retained it, and as a candidate beside that."""
     read, namespace = ledger.documents.read, release.namespace
     known.put({"kind": "Namespace", "metadata": {"name": namespace, "labels": {base.CONTRACT_LABEL: contract_name}}})
@@ -61,12 +65,12 @@ def _add(known: world.World, ledger: book.Book, release: entries.Release, contra
         for place in (_HOME, namespace):
             if (place, pack) not in known.packs:
                 _put(known, "LineagePack", place, pack, read(pack))
-    closure = read(release.closure) | {"packs": list(release.packs.values())}
+    spec = read(release.closure) | {"packs": list(release.packs.values())}
     kept = {
         "namespace": namespace,
         "name": release.name,
         "model": release.model,
-        "release": closure,
+        "release": spec,
         "contractName": release.contract_name,
         "contract": read(release.contract),
         "trust": read(release.trust),
@@ -75,10 +79,15 @@ def _add(known: world.World, ledger: book.Book, release: entries.Release, contra
         "rollback": release.rollback,
         "later": read(release.later) if release.later else [],
     }
-    sightings = dict.fromkeys(map(records.digest, closure.get("claims", ())), release.verified_at) | release.sightings
+    sightings = dict.fromkeys(map(records.digest, spec.get("claims", ())), release.verified_at) | release.sightings
     sightings = {claim: min(seen, known.sightings.get(claim, seen)) for claim, seen in sightings.items()}
     _put(known, "Retention", _HOME, f"{namespace}/{release.bundle}", {"release": kept, "sightings": sightings})
-    _put(known, "ModelRelease", namespace, release.name, closure)
+    _put(known, "ModelRelease", namespace, release.name, spec)
+    for copy in filter(
+        None, (known.live(namespace, release.name), known.retained(known.kept[namespace][release.bundle]))
+    ):
+        first = parsed.setdefault(release.closure, copy)
+        copy.claims, copy.own_records = first.claims, first.own_records
 
 
 def _put(known: world.World, kind: str, namespace: str, name: str, spec: Any) -> None:
