@@ -209,6 +209,7 @@ def test_a_rebuild_names_the_claims_that_no_longer_bind(standard):
         ({"components": {"weights": {"trainedOn": "trainer"}}}, "weights.trainedOn: trainer is of the kind code"),
         ({"components": {"weights": {"derivedFrom": "weights"}}}, "it comes from itself"),
         ({"records": {"gpu": {}}}, "records.gpu.kind: say what it is"),
+        ({"volumes": {"models": "."}}, "volumes.models: . holds the release file and its workspace"),
         ({"volumes": {"models": "model", "modles": "model"}}, "volumes.modles: no container mounts"),
     ],
 )

@@ -28,6 +28,24 @@ def test_a_key_is_private_and_never_overwritten(sandbox):
     assert "BEGIN" not in Path("policy.yaml").read_text()
 
 
+def test_git_passes_over_a_new_key():
+    processes.run(["git", "init"])
+    Path(".gitignore").write_text("*.log")
+    for command in ("keygen ana", "keygen ben --out 'keys/ben [1]'"):
+        run(command)
+    Path("a.log").touch()
+    untracked = processes.run(["git", "ls-files", "--others", "--exclude-standard"]).stdout.splitlines()
+    assert untracked == [".gitignore", "ana.pub", "keys/.gitignore", "keys/ben [1].pub"]
+
+
+def test_an_output_replaces_an_earlier_one_but_never_a_key(built):
+    for _ in range(2):
+        assert "--signing-config" in run("attest build --unsigned build.json")
+        run("pins create model --out pins.json")
+    assert "is not overwritten" in run("pins create model --out trainer.key", 2)
+    assert "is not overwritten" in run("attest build --unsigned trainer.key", 2)
+
+
 def test_an_encrypted_key_needs_its_password(built):
     run("keygen ci --role builder --encrypt", input="hunter2\nhunter2\n")
     assert "set MODELSEAL_KEY_PASSWORD" in run("attest build --key ci.key", 2)

@@ -1,10 +1,12 @@
 """status, scan, impact, diff, withdraw and judge, on manifests."""
 
+import asyncio
 import json
 
 import pytest
 
 from modelseal import files
+from modelseal.cli import waiting
 from modelseal.core import claims
 from tests import builder
 from tests.builder import DAY, NOW
@@ -55,6 +57,7 @@ def test_status_shows_gates_phases_and_what_serves(modelseal, fleet):
 
 def test_status_check_fails_when_a_serving_release_is_refused(modelseal, fleet):
     assert modelseal("status", "--check", "-f", fleet).exit_code == 0
+    assert modelseal("status", "--check", "-f", fleet, "-n", "prdo").exit_code == 2
     late = modelseal("status", "--check", "-f", fleet, "--at", (NOW + 100 * DAY).isoformat())
     assert (late.exit_code, "[ApprovalExpired]" in late.stdout) == (1, True)
 
@@ -108,6 +111,7 @@ def test_a_subject_can_be_a_name_a_digests_start_some_bytes_a_key_or_a_claim(mod
     for subject in ("r7", "source-r7", builder.sha("source-r7")[:19], folder / "data", folder / "claim"):
         assert reached(subject) == ["r7"]
     assert reached(folder / "ana.pub") == ["r6", "r7"]
+    assert "evaluation" not in modelseal("impact", folder / "ana.pub", "-f", fleet).stdout
     assert "private key" in reached(folder / "ana.key")
     assert "nothing is known" in reached("source-r9")
 
@@ -138,6 +142,8 @@ def test_a_withdrawal_can_be_scheduled_written_for_git_and_reinstated(modelseal,
     out, later = fleet / "withdrawal.yaml", (NOW + DAY).isoformat()
     modelseal("withdraw", "source-r7", "--reason", "consent", "--at", later, "--out", out, "-f", fleet)
     assert (verdict(), modelseal("verify", fleet, "--at", later).exit_code) == (set(), 1)
+    other = modelseal("withdraw", "source-r6", "--reason", "consent", "--out", out, "-f", fleet)
+    assert (other.exit_code, "is not overwritten" in other.stderr) == (2, True)
     judge("governance", "reinstate", files.documents(out)[0]["metadata"]["name"], "--reason", "restored")
     assert modelseal("verify", fleet, "--at", later).exit_code == 0
 
@@ -187,6 +193,7 @@ def test_a_hold_refuses_a_tombstone(judge, verdict):
 def test_a_claim_signed_elsewhere_is_wrapped(modelseal, fleet, verdict):
     body = claims.Rejection(NOW, "biased")
     claim = builder.sign("ben", builder.good().digest, body)
+    assert "is empty" in modelseal("judge", "wrap", "-", stdin="").stderr
     (fleet / "rejection.yaml").write_text(modelseal("judge", "wrap", "-", stdin=claim).stdout)
     assert verdict() == {"Rejected"}
 
@@ -198,3 +205,27 @@ def test_status_still_lists_a_serving_release_that_was_pruned(modelseal, save):
     assert (serving.exit_code, "Promoted" in serving.stdout) == (0, True)
     ended = modelseal("status", "--check", "-f", save(*manifests, builder.withdrawal(draft.digest)))
     assert (ended.exit_code, "[Withdrawn]" in ended.stdout) == (1, True)
+
+
+def test_a_judgement_by_the_wrong_signer_is_said_not_to_count(modelseal, fleet, tmp_path_factory):
+    key = tmp_path_factory.mktemp("keys") / "signer.key"
+    key.write_bytes(builder.key("stranger").pem(None))
+    result = modelseal("judge", "reject", "r7", "--reason", "biased", "--key", key, "-f", fleet)
+    assert (result.exit_code, "[SignerUntrusted]" in result.stderr) == (1, True)
+
+
+def test_waiting_shows_the_cause_once_and_says_when_it_gives_up(capsys):
+    def record(step):
+        status = {"conditions": [{"reason": "RollingBack", "message": f"r7 ended: B is withdrawn. {step}"}]}
+        return {"metadata": {"namespace": "prod"}, "spec": {"kind": "Deployment", "name": "triage"}, "status": status}
+
+    async def look():
+        return False, [*waiting.progress(record("Rolling back to r6")), *waiting.progress(record("1 pod runs"))]
+
+    assert not asyncio.run(waiting.poll(look, 0))
+    assert capsys.readouterr().err.splitlines() == [
+        "r7 ended: B is withdrawn",
+        "prod Deployment/triage: RollingBack: Rolling back to r6",
+        "prod Deployment/triage: RollingBack: 1 pod runs",
+        "Gave up waiting after 0 s. See: kubectl get modelrollbacks -A -o wide",
+    ]

@@ -82,7 +82,7 @@ class Proposal:
         """What would fail with this as the only approval. Without one, a stand-in signs these terms."""
         if text is None:
             key = keys.generate()
-            self._policy.trust_key(key.public.fingerprint, key.public.pem, self.body.role)
+            self._policy.trust_key("this approver", key.public.pem, self.body.role)
             text = claims.sign(self.subjects(), self.body, key)
         approvals = {claim.text for claim in self.release.claims.parsed[0] if isinstance(claim.body, claims.Approval)}
         self._policy.put(self.release, [*(each for each in self.release.spec.claims if each not in approvals), text])

@@ -81,6 +81,7 @@ def pin(
         folder, commit = hub.fetch(entry.path)
         reference = hub.parse(entry.path)._replace(revision=commit)
         location = f"{hub.SCHEME}{reference.repository}@{commit}"
+    refuse_enclosing(folder, home)
     paths = tree.walk(folder).files
     if sum(len(path) + _LEAST_ENTRY_BYTES for path in paths) > limits.RECORD_BYTES:
         raise errors.InputError(f"{entry.path} has {len(paths):,} files, and {TOO_LARGE}")
@@ -115,6 +116,14 @@ def pin(
     for mount in readers:
         mount["readOnly"] = True
     return Pinned(pins, source, sub_path, location, folder.name if single else "")
+
+
+def refuse_enclosing(folder: Path, home: Path) -> None:
+    """Each build and each claim would change the files that were pinned."""
+    if home.resolve().is_relative_to(folder.resolve()):
+        raise errors.InputError(
+            f"{folder} holds the release file and its workspace. Give the model a folder of its own."
+        )
 
 
 def _mounts_one_file(volume: workloads.Data, mount: workloads.Data, file: Path) -> bool:

@@ -119,6 +119,7 @@ class Scaffold:
         """A hub model by its commit, and a folder as the release file reaches it."""
         if not source.startswith(hub.SCHEME):
             tree.walk(Path(source))
+            mounts.refuse_enclosing(Path(source), self.home)
             return source if os.path.isabs(source) else os.path.relpath(source, self.home)
         reference = hub.parse(source)
         selection = "".join(source.partition("#")[1:])

@@ -1,21 +1,22 @@
 """Options and output that the authoring commands share."""
 
-from collections.abc import Callable, Iterable
+import shlex
+from collections.abc import Iterable
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 import click
+
+from modelseal.cli import options
 
 if TYPE_CHECKING:
     from modelseal.authoring import policy as policies
     from modelseal.authoring import workspace
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 release = click.argument("release", required=False)
 
 
-def policy(command: F) -> F:
+def policy(command: options.F) -> options.F:
     command = click.option("-n", "--namespace", help="In place of the release file's.")(command)
     text = "The policy's file or folder, or `cluster`, in place of the release file's."
     return click.option("--policy", "source", metavar="FILE", help=text)(command)
@@ -59,8 +60,6 @@ def say(*lines: str, err: bool = False) -> None:
 
 def what_next(target: "workspace.Workspace", rules: "policies.Policy", at: datetime, err: bool = False) -> None:
     """Say what is still to be signed, or wrong."""
-    import shlex
-
     from modelseal.core import codes
 
     code, name = codes.Code, target.name
@@ -83,8 +82,8 @@ def what_next(target: "workspace.Workspace", rules: "policies.Policy", at: datet
         say(f"As it stands, {rules.namespace} would refuse {name}:", err=err)
         say(*(f"  {finding.gate:<10} {finding}" for finding in faults), err=err)
     present = {finding.code for finding in found}
-    todo = [f"  modelseal {step} --key KEY" for step, group in steps if group & present]
-    if todo:
-        say("Still to be signed:", *todo, err=err)
+    unsigned = [f"  modelseal {step} --key KEY" for step, group in steps if group & present]
+    if unsigned:
+        say("Still to be signed:", *unsigned, err=err)
     elif not faults and not err:
         say(f"{name} passes all six gates. Next: modelseal render {reference} --out deploy/{name}.yaml")

@@ -50,11 +50,12 @@ def _report(
     tables = [terms.on_withdrawal.actions for terms in read.world.contracts.values()]
     table = tables[0] if tables and tables.count(tables[0]) == len(tables) else contract.Actions()
     descendants, ancestors = graph.descendants(digest), graph.ancestors(digest)
-    releases = {(each.namespace, each.bundle): _release(each) for each in affected}
+    rows = [_release(each, is_record=bool(graph.matching(digest))) for each in affected]
+    releases = {(row["namespace"], row["bundle"]): row for row in rows}
     return {
         "subject": digest,
         "records": [entry(record) for record in graph.matching(digest)],
-        "releases": [_release(each) for each in affected],
+        "releases": rows,
         "workloads": [
             {"object": each.name} | {key: release[key] for key in ("name", "path", "actions")}
             for each in consequences.serving(read)
@@ -75,12 +76,13 @@ def _report(
     }
 
 
-def _release(each: impact.Affected) -> dict[str, Any]:
+def _release(each: impact.Affected, is_record: bool) -> dict[str, Any]:
+    is_key_or_claim = not is_record and each.actions == [contract.Action.REVERIFY]
     return {
         "namespace": each.namespace,
         "name": each.name,
         "bundle": each.bundle,
-        "exposure": each.worst.exposure.name.lower(),
+        "exposure": "claims" if is_key_or_claim else each.worst.exposure.name.lower(),
         "path": each.worst.path,
         "actions": each.actions,
         "rollbackOf": each.rollback_of,

@@ -10,8 +10,8 @@ import click
 
 from modelseal import errors, files, snapshot
 from modelseal.api import base
-from modelseal.cli import options, signing, subjects
-from modelseal.core import claims, codes, impact, permissions, waivers
+from modelseal.cli import authoring, options, signing, subjects
+from modelseal.core import claims, codes, impact, judgements, permissions, waivers, world
 from modelseal.core.signing import envelopes
 
 Made = tuple[Sequence[str], claims.Body]
@@ -26,6 +26,7 @@ def command() -> None:
     """Sign a judgement, and print the manifest to apply.
 
     Judgements are added, never edited. Names are looked up in the cluster, or in the manifests given with -f.
+    If what was read shows that the judgement would not count, it is still printed, and the exit status is 1.
     """
 
 
@@ -64,10 +65,24 @@ def _judgement(make: Callable[..., Made]) -> Callable[..., None]:
             digests, body = make(_Context(load, datetime.now(UTC)), **own)
         except ValueError as error:
             raise errors.InputError(str(error)) from error
-        if text := signing.produce([(body.label, digest) for digest in digests], body, key, unsigned):
-            click.echo(files.dump_yaml([_manifest(text)]), nl=False)
+        text = signing.produce([(body.label, digest) for digest in digests], body, key, unsigned)
+        if text is None:
+            authoring.say("Then run: modelseal judge wrap BUNDLE", err=True)
+            return
+        manifest = _manifest(text)
+        click.echo(files.dump_yaml([manifest]), nl=False)
+        if load.cache_info().currsize and load().world.trust:
+            _check(load().world, manifest)
 
     return run
+
+
+def _check(known: world.World, manifest: snapshot.Manifest) -> None:
+    """The cluster accepts a Judgement that counts for nothing. Its signer's key may yet come in the same commit."""
+    known.put(manifest)
+    if found := judgements.verify(known, known.judgements[world.key_of(manifest)], datetime.now(UTC)).findings:
+        authoring.say("As it stands, this would not count:", *(f"  {finding}" for finding in found), err=True)
+        raise click.exceptions.Exit(1)
 
 
 def _manifest(text: str) -> snapshot.Manifest:
@@ -86,7 +101,9 @@ def wrap(paths: tuple[str, ...]) -> None:
     for path in paths:
         text = files.read_text(path)
         try:
-            made += map(_manifest, envelopes.split(text))
+            if not (signed := envelopes.split(text)):
+                raise errors.InputError("is empty")
+            made += map(_manifest, signed)
         except errors.InputError as error:
             raise errors.InputError(f"{files.name(path)}: {error}") from error
     click.echo(files.dump_yaml(made), nl=False)
@@ -154,22 +171,20 @@ def exception(
     return digests, claims.Waiver(known.now, code, spaces, reason, controls, until, finding)
 
 
-@command.command()
-@subject
-@reason
-@_judgement
-def reject(known: _Context, subject: str, reason: str) -> Made:
-    """End a release until the rejection is superseded. Role: release-approver."""
-    return [known.digest(subject)], claims.Rejection(known.now, reason)
+def _with_only_a_reason(name: str, body: Callable[[datetime, str], claims.Body], text: str) -> None:
+    @command.command(name, help=text)
+    @subject
+    @reason
+    @_judgement
+    def make(known: _Context, subject: str, reason: str) -> Made:
+        return [known.digest(subject)], body(known.now, reason)
 
 
-@command.command()
-@subject
-@reason
-@_judgement
-def retire(known: _Context, subject: str, reason: str) -> Made:
-    """End a release for good. Role: release-approver."""
-    return [known.digest(subject)], claims.Retirement(known.now, reason)
+_with_only_a_reason(
+    "reject", claims.Rejection, "End a release until the rejection is superseded. Role: release-approver."
+)
+_with_only_a_reason("retire", claims.Retirement, "End a release for good. Role: release-approver.")
+_with_only_a_reason("hold", claims.Hold, "Place a legal hold, which lasts until it is superseded. Role: governance.")
 
 
 @command.command()
@@ -224,15 +239,6 @@ def reinstate(known: _Context, name: str, reason: str) -> Made:
 def tombstone(known: _Context, subject: str, erased: str, authority: str, unreplayable: tuple[str, ...]) -> Made:
     """Record an erasure. A legal hold prevents it. Role: governance."""
     return [known.digest(subject)], claims.Tombstone(known.now, erased, authority, unreplayable)
-
-
-@command.command()
-@subject
-@reason
-@_judgement
-def hold(known: _Context, subject: str, reason: str) -> Made:
-    """Place a legal hold, which lasts until it is superseded. Role: governance."""
-    return [known.digest(subject)], claims.Hold(known.now, reason)
 
 
 @command.command()

@@ -1,11 +1,14 @@
 """Options and output that several commands share."""
 
 import json
+import os
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+from modelseal import errors
 
 if TYPE_CHECKING:
     from modelseal import snapshot
@@ -27,7 +30,7 @@ class Instant(click.ParamType[datetime]):
             self.fail(f"{value!r} is not a time such as 2026-08-30 or 2026-08-30T09:00:00Z", param, ctx)
         if instant.tzinfo is None and len(value.strip()) > len("2026-08-30"):
             self.fail(f"{value!r} names no time zone; end it in Z or an offset such as +02:00", param, ctx)
-        if not 1970 <= instant.year <= 9000:
+        if not 1970 <= instant.year < 9000:
             self.fail(f"{value!r} is not a plausible date", param, ctx)
         return instant.replace(tzinfo=instant.tzinfo or UTC)
 
@@ -59,6 +62,14 @@ def load(paths: Sequence[str], kubeconfig: str | None, context: str | None, pods
     from modelseal import snapshot
 
     return snapshot.from_files(paths) if paths else snapshot.from_cluster(kubeconfig, context, pods)
+
+
+def refuse_overwrite(option: str, path: str, own: str) -> None:
+    """A file may be replaced only if it holds the text `own`, which marks it as this command's earlier output."""
+    from modelseal import files
+
+    if os.path.isfile(path) and (old := files.read_bytes(path)) and own.encode() not in old:
+        raise errors.InputError(f"{option} {path}: it holds something else, so it is not overwritten. Name another.")
 
 
 def echo_json(value: Any) -> None:

@@ -21,6 +21,7 @@ def command() -> None:
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="List to write.")
 def create(source: str, out: Path) -> None:
     """Pin every file in DIR: a folder, one file, or hf://org/name@revision."""
+    from modelseal.cli import options
     from modelseal.pins import hashing, listing
 
     root = _locate(source)
@@ -29,6 +30,7 @@ def create(source: str, out: Path) -> None:
         raise errors.InputError(f"--out {name} would change what it pins. Write it outside the model.")
     if not out.parent.is_dir():
         raise errors.InputError(f"--out {name}: its folder does not exist. Make it first.")
+    options.refuse_overwrite("--out", str(out), listing.SCHEMA)
     with progress() as advance:
         pins = hashing.create(root, advance)
     try:

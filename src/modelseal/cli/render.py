@@ -36,8 +36,8 @@ def command(
     """
     if hot and not endpoint:
         raise click.UsageError("--hot needs --endpoint.")
-    if out and Path(out).is_file() and (old := files.read_bytes(out)) and b"kind: ModelRelease" not in old:
-        raise errors.InputError(f"--out {out}: render did not write this file, so it is not overwritten. Name another.")
+    if out:
+        options.refuse_overwrite("--out", out, "kind: ModelRelease")
     target, rules = authoring.load(release, source, namespace)
     closures, index = policy.with_rollbacks(target), target.index()
     own = closures[-1]

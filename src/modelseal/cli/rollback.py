@@ -93,7 +93,7 @@ async def _request(
             if latest is None:
                 return True, ["The request was deleted."]
             record.update(latest)
-            return not waiting.is_open(record), [waiting.progress(record)]
+            return not waiting.is_open(record), waiting.progress(record)
 
         if timeout:
             await waiting.poll(look, timeout)

@@ -2,26 +2,22 @@
 
 import functools
 import os
+import shlex
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from modelseal import errors
+from modelseal import errors, files
 from modelseal.cli import options as shared
-
-if TYPE_CHECKING:
-    from modelseal.core import claims
-    from modelseal.core.signing import keys
-
-F = TypeVar("F", bound=Callable[..., Any])
+from modelseal.core import claims
+from modelseal.core.signing import keys
 
 PASSWORD_VARIABLE = "MODELSEAL_KEY_PASSWORD"
 
 
-def options(command: F) -> F:
+def options(command: shared.F) -> shared.F:
     """`--key` and `--unsigned`. Pass both values to `produce`."""
     text = "Write the statement to this file for cosign attest-blob, and sign nothing."
     command = click.option("--unsigned", type=click.Path(dir_okay=False), help=text)(command)
@@ -35,34 +31,28 @@ def require(key: str | None, unsigned: str | None) -> None:
 
 
 def produce(
-    subjects: Sequence[tuple[str, str]], body: "claims.Body", key: str | None, unsigned: str | None
+    subjects: Sequence[tuple[str, str]], body: claims.Body, key: str | None, unsigned: str | None
 ) -> str | None:
     """The signed claim about these (name, digest) pairs, or None once the statement is written."""
-    from modelseal import files
-    from modelseal.core import claims
-
-    require(key, unsigned)
     if key:
-        return claims.sign(subjects, body, load_key(key))
+        return claims.sign(subjects, body, _load_key(key))
     assert unsigned is not None
+    shared.refuse_overwrite("--unsigned", unsigned, '"predicateType"')
     files.write_atomic(unsigned, claims.statement(subjects, body))
-    click.echo(f"Wrote the unsigned {body.label} statement to {unsigned}. Sign it with:", err=True)
-    click.echo(f"  {cosign_command(unsigned)}", err=True)
+    bundle = unsigned.removesuffix(".json") + ".sigstore.json"
+    click.echo(
+        f"Wrote the unsigned {body.label} statement to {unsigned}. To sign it, and send nothing to a public log:\n"
+        "  cosign signing-config create --out sc.json && cosign trusted-root create --out tr.json\n"
+        "  cosign attest-blob --key KEY --signing-config sc.json --trusted-root tr.json "
+        + shlex.join(["--statement", unsigned, "--bundle", bundle]),
+        err=True,
+    )
     return None
 
 
-def cosign_command(statement: str) -> str:
-    import shlex
-
-    bundle = statement.removesuffix(".json") + ".sigstore.json"
-    return shlex.join(["cosign", "attest-blob", "--key", "KEY", "--statement", statement, "--bundle", bundle])
-
-
 @functools.cache
-def _unlock(pem: bytes, path: str, password: str) -> "keys.PrivateKey":
+def _unlock(pem: bytes, path: str, password: str) -> keys.PrivateKey:
     """Cached, so that a command which signs several claims asks once."""
-    from modelseal.core.signing import keys
-
     try:
         return keys.load_private(pem, os.fsencode(password))
     except keys.PasswordNeededError as error:
@@ -71,9 +61,7 @@ def _unlock(pem: bytes, path: str, password: str) -> "keys.PrivateKey":
         return keys.load_private(pem, os.fsencode(click.prompt(f"Password for {path}", hide_input=True, err=True)))
 
 
-def load_key(path: str) -> "keys.PrivateKey":
-    from modelseal import files
-
+def _load_key(path: str) -> keys.PrivateKey:
     pem = files.read_bytes(path)
     try:
         return _unlock(pem, path, os.environ.get(PASSWORD_VARIABLE, ""))
@@ -90,7 +78,7 @@ dated = click.option(
 )
 
 
-def interval(command: F) -> F:
+def interval(command: shared.F) -> shared.F:
     command = click.option("--until", type=shared.Instant(), help="When it ends.")(command)
     return click.option("--from", "start", type=shared.Instant(), help="When it starts.  [default: at once]")(command)
 

@@ -44,6 +44,10 @@ def command(
     spaces = [space for space in spaces if space["releases"] or not name]
     if name and not spaces:
         raise errors.InputError(f"there is no ModelRelease {name}" + (f" in {namespace}" if namespace else ""))
+    if check and not any(space["contractName"] or space["releases"] for space in spaces):
+        raise errors.InputError(
+            f"there is nothing to check: no contract and no release in {namespace or 'any namespace'}"
+        )
     if output == "json":
         options.echo_json({"namespaces": spaces})
     elif not spaces:

@@ -24,10 +24,12 @@ def is_open(record: client.Object) -> bool:
     return record.get("status", {}).get("phase") in (None, "Progressing")
 
 
-def progress(record: client.Object) -> str:
+def progress(record: client.Object) -> list[str]:
+    """The cause, which every message starts with, is a line of its own, so that `poll` shows it once."""
     conditions = record.get("status", {}).get("conditions") or [{"reason": "Waiting", "message": "for the operator"}]
     where = f"{record['metadata']['namespace']} {record['spec']['kind']}/{record['spec']['name']}"
-    return f"{where}: {conditions[0]['reason']}: {conditions[0]['message']}"
+    cause, _, step = conditions[0]["message"].rpartition(". ")
+    return [*filter(None, [cause]), f"{where}: {conditions[0]['reason']}: {step}"]
 
 
 async def poll(look: Callable[[], Awaitable[tuple[bool, list[str]]]], timeout: float) -> bool:
@@ -39,8 +41,11 @@ async def poll(look: Callable[[], Awaitable[tuple[bool, list[str]]]], timeout: f
             if line not in shown:
                 shown.add(line)
                 click.echo(findings.printable(line), err=True)
-        if done or time.monotonic() >= deadline:
-            return done
+        if done:
+            return True
+        if time.monotonic() >= deadline:
+            click.echo(f"Gave up waiting after {timeout:.0f} s. See: kubectl get modelrollbacks -A -o wide", err=True)
+            return False
         await asyncio.sleep(_POLL_SECONDS)
 
 
@@ -59,7 +64,7 @@ def until_settled(bundles: set[tuple[str, str]], kubeconfig: str | None, context
                         running += not over and (namespace, workloads.bundle_of(pod)) in bundles
                     listed = await cluster.list(resource, namespace)
                     records += [each for each in listed if (namespace, each["spec"]["bundle"]) in bundles]
-                lines = [*map(progress, records), f"Pods still running: {running}"]
+                lines = [line for each in records for line in progress(each)] + [f"Pods still running: {running}"]
                 return not running and not any(map(is_open, records)), lines
 
             return await poll(look, timeout)

@@ -40,6 +40,8 @@ def command(
     """Withdraw SUBJECT from the whole cluster. Only a signed reinstatement undoes it."""
     if paths and not (dry_run or out):
         raise click.UsageError("With -f there is no cluster to change. Add --dry-run or --out FILE.")
+    if wait and out:
+        raise click.UsageError("--out creates nothing, so there is nothing to --wait for.")
     read, now = options.load(paths, kubeconfig, context), datetime.now(UTC)
     closures = [each for _, each in impact.closures(read.verifier)]
     known = impact.graph(read.verifier).records
@@ -55,7 +57,9 @@ def command(
     if dry_run:
         return
     if out:
-        files.write_atomic(out, files.dump_yaml([manifest]))
+        text = files.dump_yaml([manifest])
+        options.refuse_overwrite("--out", out, text)
+        files.write_atomic(out, text)
         click.echo(f"Wrote {out}. It takes effect when it is applied.")
         return
     if not yes:
