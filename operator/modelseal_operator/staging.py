@@ -22,6 +22,7 @@ Reason = reasons.Reason
 _OUTCOME = f"{base.GROUP}/staging-outcome"
 _NO_PROFILE = "modelseal-staging-never-starts"
 _AT_ONCE = 2
+_INTERRUPTIONS = 3
 _RETRY = timedelta(minutes=5)
 _TO_START = timedelta(minutes=10)
 _TO_FINISH = timedelta(hours=2)
@@ -85,7 +86,7 @@ def disarmed(template: client.Object, prior: standing.Standing, key: str, claims
 def failure_of(item: client.Object | None, age: timedelta) -> str | None:
     """Why a staging pod has failed; "" if it has done its work, and None if it is too early to say."""
     if item is None:
-        return "its pod was refused or lost; see the Job's events" if age >= _TO_START else None
+        return "its pod was refused; see the Job's events" if age >= _TO_START else None
     pod, reported = pods.read(item), item.get("status", {})
     inits, mains = reported.get("initContainerStatuses", []), reported.get("containerStatuses", [])
     if pod.pin_failure:
@@ -108,6 +109,20 @@ def failure_of(item: client.Object | None, age: timedelta) -> str | None:
     return "it did not finish in time" if age >= _TO_FINISH else None
 
 
+def is_interrupted(job: client.Object, item: client.Object | None) -> bool:
+    """Whether its pod was drained, preempted or caught by a node's restart. That says nothing of the rollback."""
+    if item is None:
+        return bool(job.get("status", {}).get("failed"))
+    if "deletionTimestamp" in item["metadata"] or status.holds(item, "DisruptionTarget"):
+        return True
+    states = [each.get("state", {}) for each in item.get("status", {}).get("initContainerStatuses", ())]
+    ended = [each["terminated"] for each in states if "terminated" in each]
+    if failed := [each for each in ended if each["exitCode"]]:
+        return all(each.get("reason") in ("Unknown", "ContainerStatusUnknown") for each in failed)
+    # Once a container has run, the kubelet gives such a pod no second sandbox, and leaves it Pending.
+    return bool(ended) and pods.read(item).running and status.holds(item, "PodReadyToStartContainers") is False
+
+
 async def tend(
     look: visit.Visit, workload: survey.Workload, prior: standing.Standing, template: client.Object
 ) -> readiness.Readiness:
@@ -118,7 +133,7 @@ async def tend(
     everyone = [job for job in look.known.within("Job", look.namespace).values() if key_of(job) and _lives(job)]
     jobs = sorted((job for job in everyone if key_of(job) == key), key=lambda job: job["metadata"]["name"])
     if jobs and _outcome(jobs[-1]) is None:
-        jobs[-1] = await _follow(look, jobs[-1])
+        jobs[-1] = await _follow(look, key, jobs[-1])
     done = [job for job in jobs if _outcome(job)]
     for job in jobs:
         if job is not jobs[-1] and job not in done[-1:]:
@@ -196,16 +211,24 @@ async def _start(look: visit.Visit, workload: survey.Workload, key: str, templat
     look.known.wrote(await look.known.client.create(resources.JOBS, {"metadata": metadata, "spec": spec}))
 
 
-async def _follow(look: visit.Visit, job: client.Object) -> client.Object:
+async def _follow(look: visit.Visit, key: str, job: client.Object) -> client.Object:
     metadata = job["metadata"]
     started = datetime.fromisoformat(metadata["creationTimestamp"])
     everyone = look.known.within("Pod", look.namespace).values()
     pod = next((item for item in everyone if (restore.controller(item) or {}).get("uid") == metadata["uid"]), None)
     failure = failure_of(pod, look.at - started)
+    if is_interrupted(job, pod):
+        cut_short = look.tools.interruptions.setdefault((look.namespace, key), set())
+        cut_short.add(metadata["uid"])
+        if len(cut_short) < _INTERRUPTIONS:
+            await look.delete_owner(job)
+            return job
+        failure = f"its pod was evicted, deleted or lost with its node {_INTERRUPTIONS} times running"
     if failure is None:
         look.is_due(started + _TO_START)
         look.is_due(started + _TO_FINISH)
         return job
+    look.tools.interruptions.pop((look.namespace, key), None)
     note = msgspec.json.encode(_Outcome(look.at, failure)).decode()
     patch = {"metadata": {"annotations": {_OUTCOME: note}}, "spec": {"suspend": True}}
     return look.known.wrote(await look.known.client.patch(resources.JOBS, metadata["name"], look.namespace, patch))

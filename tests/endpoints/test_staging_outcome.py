@@ -43,7 +43,7 @@ def unschedulable(message):
 @pytest.mark.parametrize(
     ("item", "age", "words"),
     [
-        (None, LATE, "refused or lost"),
+        (None, LATE, "refused"),
         (pod({"terminated": {"exitCode": 1, "message": "tokenizer.json differs"}}), SOON, "tokenizer.json differs"),
         (pod(PASSED, waiting("ErrImagePull")), SOON, "registry.example/triage cannot be pulled"),
         (pod(PASSED, waiting("CreateContainerConfigError", 'secret "hub" not found')), SOON, 'secret "hub"'),
@@ -62,6 +62,27 @@ def test_a_failure_names_its_cause(item, age, words):
 )
 def test_a_slow_pod_is_waited_for(item, age):
     assert staging.failure_of(item, age) is None
+
+
+NO_SANDBOX = [{"type": "PodReadyToStartContainers", "status": "False"}]
+
+
+@pytest.mark.parametrize(
+    ("failed_pods", "item", "interrupted"),
+    [
+        (1, None, True),
+        (1, pod({"terminated": {"exitCode": 255, "reason": "Unknown"}}, conditions=NO_SANDBOX), True),
+        (0, pod(PASSED, waiting("PodInitializing"), NO_SANDBOX), True),
+        (0, pod(RUNNING, conditions=[{"type": "DisruptionTarget", "status": "True"}]), True),
+        (0, None, False),
+        (0, pod(waiting("PodInitializing"), conditions=NO_SANDBOX), False),
+        (0, pod(PASSED, waiting("PodInitializing")), False),
+        (1, pod({"terminated": {"exitCode": 1, "reason": "Error"}}, conditions=NO_SANDBOX), False),
+        (1, pod({"terminated": {"exitCode": 137, "reason": "OOMKilled"}}, conditions=NO_SANDBOX), False),
+    ],
+)
+def test_a_drain_or_a_restart_of_the_node_is_not_held_against_the_rollback(failed_pods, item, interrupted):
+    assert staging.is_interrupted({"status": {"failed": failed_pods}}, item) is interrupted
 
 
 def test_a_staging_pod_is_admitted_but_has_no_gpu_and_no_label_that_a_service_selects():
