@@ -27,7 +27,7 @@ def with_weak_edges():
     draft.nodes["validation"] = Node("dataset", "validation", ("derived-from", "probe"))
     draft.nodes["ranker"] = Node("weights", "ranker", ("evaluated-on", "spare"))
     draft.nodes["crawl"].edges.append(("derived-from", "ranker"))
-    draft.nodes["adapter"].edges.append(("evaluated-on", "validation"))
+    draft.nodes["adapter"].edges += [("evaluated-on", "validation"), ("pooled", "source")]
     return draft
 
 
@@ -61,6 +61,17 @@ def test_the_walk_notes_what_was_trained_on_what_was_produced_and_which_bytes_ar
     assert (graph.whole, graph.findings, names(graph, graph.trained_on)) == (True, [], {"prepared-r7"})
     assert names(graph, graph.produced) == {"head-r7", "prepared-r7"}
     assert set(graph.described) == {record.content for record in graph.records.values()} - {None}
+
+
+def test_bytes_lead_to_each_record_that_describes_them():
+    draft = builder.Draft()
+    for node in ("shared", "prepared"):
+        draft.nodes[node].fields["content"] = draft.content("source")
+    graph = walk(draft)
+    assert sorted(graph.matching(draft.content("source"))) == sorted(
+        map(draft.record, ("source", "shared", "prepared"))
+    )
+    assert list(graph.matching(draft.content("code"))) == [draft.record("code")]
 
 
 def test_a_path_starts_at_the_root_and_a_long_one_keeps_its_ends(monkeypatch):

@@ -4,7 +4,7 @@ Records are keyed by the hash of their own bytes, which hold their edges, so a c
 """
 
 import enum
-from collections.abc import Callable, Iterable, Iterator, KeysView, Mapping
+from collections.abc import Callable, Iterable, Iterator, KeysView, Mapping, Sequence
 
 from modelseal import errors, limits
 from modelseal.core import codec, codes, findings, lazy, records
@@ -133,12 +133,15 @@ class Lineage:
         return self.exposures.get(digest, Exposure.TRAINING)
 
     @lazy.attribute
-    def described(self) -> dict[str, list[str]]:
+    def described(self) -> dict[str, Sequence[str]]:
         """For each digest of bytes, the records that describe them."""
-        index: dict[str, list[str]] = {}
+        # Most bytes have one record, and a list for each would keep the garbage collector busy.
+        index: dict[str, Sequence[str]] = {}
+        twins: dict[str, list[str]] = {}
         for digest, record in self.records.items():
-            if record.content:
-                index.setdefault(record.content, []).append(digest)
+            if record.content and (first := index.setdefault(record.content, (digest,))[0]) != digest:
+                twins.setdefault(record.content, [first]).append(digest)
+        index.update(twins)
         return index
 
     @lazy.attribute
@@ -165,7 +168,7 @@ class Lineage:
                 found.update(d for content in named & self.described.keys() for d in self.described[content])
         return sorted(found)
 
-    def matching(self, subject: str) -> list[str]:
+    def matching(self, subject: str) -> Sequence[str]:
         """The records that a digest names, as a record or as content."""
         return [subject] if subject in self.records else self.described.get(subject, [])
 

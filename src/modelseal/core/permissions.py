@@ -46,26 +46,27 @@ def gather(graph: lineage.Lineage, terms: contract.ContractSpec, filed: docket.D
     """For each dataset that needs a decision, and anything in use that has one."""
     filings = [*filed.filings(claims.DataUse), *filed.filings(claims.Declaration)]
     demanded = terms.require_permissions and graph.whole
-    digests = list(graph.datasets) if demanded else []
+    chosen = graph.datasets.copy() if demanded else {}
     spared = {digest for digest, record in graph.produced.items() if not is_source(graph, record)}
     # A decision on some bytes counts whatever kind a record gives them.
     others = {d: r for d, r in graph.records.items() if r.kind != "dataset"} if demanded else graph.records
     for by_subject in filed.filings(claims.DataUse):
-        decided = [d for d, record in others.items() if d in by_subject or record.content in by_subject]
-        digests += [digest for digest in decided if graph.exposure(digest) > lineage.Exposure.POOL]
-        spared.update(decided)
-    digests = list(dict.fromkeys(digests))
-    datasets = [graph.records[digest] for digest in digests]
-    names = (digests, [record.content or "" for record in datasets])
+        for digest, record in others.items():
+            decided = digest in by_subject or record.content in by_subject
+            if decided and graph.exposure(digest) > lineage.Exposure.POOL:
+                chosen[digest] = record
+                spared.add(digest)
+    # Datasets are grouped a column at a time, which is quicker than a record at a time.
+    names = (chosen, [record.content or "" for record in chosen.values()])
     traits = zip(
-        map(spared.__contains__, digests),
-        map(graph.exposures.get, digests),
-        (record.licence for record in datasets),
+        map(spared.__contains__, chosen),
+        map(graph.exposures.get, chosen),
+        [record.licence for record in chosen.values()],
         *(map(id, map(by_subject.get, column)) for by_subject in filings for column in names),
         strict=True,
     )
     groups = collections.defaultdict(list)
-    for digest, trait in zip(digests, traits, strict=True):
+    for digest, trait in zip(chosen, traits, strict=True):
         groups[trait].append(digest)
     for members in groups.values():
         yield of(graph, members, demanded and members[0] not in spared, terms.use, filed)

@@ -94,8 +94,8 @@ def load_private(pem: bytes, password: bytes | None) -> PrivateKey:
     """Read a PEM private key. A key that is not encrypted loads whatever the password."""
     if b"SIGSTORE PRIVATE KEY" in pem or b"COSIGN PRIVATE KEY" in pem:
         raise errors.InputError(
-            "this key is in cosign's own format, which only cosign opens: write the claim as an unsigned "
-            "statement, sign that with 'cosign attest-blob --key KEY --statement FILE', and attach the bundle"
+            "this key is in cosign's own format, which only cosign opens: give --unsigned FILE in place of --key, "
+            "which says how to sign the statement with cosign"
         )
     if b"PUBLIC KEY-----" in pem and b"PRIVATE KEY-----" not in pem:
         raise errors.InputError("this is a public key: signing needs its private half")
