@@ -67,7 +67,7 @@ def log(source: ledgers.Source, since: datetime | None, namespace: str | None, o
 @ledgers.source
 def exposure(source: ledgers.Source, subject: str, namespace: str | None, output: str) -> None:
     ledger, now = _open(source), datetime.now(UTC)
-    judges = list(worlds.of_every_release(ledger, now))
+    judges = list(worlds.of_every_release(ledger, now, candidates=False))
     digest = subjects.resolve(subject, queries.closures(judges))
     rows = [
         each._asdict() | {"seconds": int(((each.until or now) - each.since).total_seconds()), "use": use, "path": path}

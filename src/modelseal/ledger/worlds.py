@@ -27,9 +27,12 @@ def at_time(ledger: book.Book, releases: Iterable[entries.Release], at: datetime
 
 
 def of_every_release(
-    ledger: book.Book, at: datetime, besides: Collection[tuple[str, str]] = ()
+    ledger: book.Book, at: datetime, besides: Collection[tuple[str, str]] = (), candidates: bool = True
 ) -> Iterator[verifier.Verifier]:
-    """Each release on record by a time, under the contract that it passed. A namespace may have had several."""
+    """Each release on record by a time, under the contract that it passed. A namespace may have had several.
+
+    Without `candidates` they are only retained, which spares asking whether each could be promoted today.
+    """
     latest = {span.fact.key: span.fact for span in ledger.spans(entries.Release) if span.since <= at}
     by_contract: dict[str, dict[str, list[entries.Release]]] = {}
     for release in latest.values():
@@ -40,7 +43,7 @@ def of_every_release(
     for turn in range(max(map(len, groups), default=0)):
         known = _restricted(ledger, at)
         for release in (release for group in groups if turn < len(group) for release in group[turn]):
-            _add(known, ledger, release, release.contract_name, parsed)
+            _add(known, ledger, release, release.contract_name, parsed, candidates)
         yield verifier.Verifier(known)
 
 
@@ -56,7 +59,14 @@ def _restricted(ledger: book.Book, at: datetime) -> world.World:
     return known
 
 
-def _add(known: world.World, ledger: book.Book, release: entries.Release, contract_name: str, parsed: Parsed) -> None:
+def _add(
+    known: world.World,
+    ledger: book.Book,
+    release: entries.Release,
+    contract_name: str,
+    parsed: Parsed,
+    candidate: bool = True,
+) -> None:
     """As the operator retained it, and as a candidate beside that."""
     read, namespace = ledger.documents.read, release.namespace
     known.put({"kind": "Namespace", "metadata": {"name": namespace, "labels": {base.CONTRACT_LABEL: contract_name}}})
@@ -82,10 +92,10 @@ def _add(known: world.World, ledger: book.Book, release: entries.Release, contra
     sightings = dict.fromkeys(map(records.digest, spec.get("claims", ())), release.verified_at) | release.sightings
     sightings = {claim: min(seen, known.sightings.get(claim, seen)) for claim, seen in sightings.items()}
     _put(known, "Retention", _HOME, f"{namespace}/{release.bundle}", {"release": kept, "sightings": sightings})
-    _put(known, "ModelRelease", namespace, release.name, spec)
-    for copy in filter(
-        None, (known.live(namespace, release.name), known.retained(known.kept[namespace][release.bundle]))
-    ):
+    if candidate:
+        _put(known, "ModelRelease", namespace, release.name, spec)
+    retained = known.retained(known.kept[namespace][release.bundle])
+    for copy in filter(None, (retained, known.live(namespace, release.name))):
         first = parsed.setdefault(release.closure, copy)
         copy.claims, copy.own_records = first.claims, first.own_records
 
