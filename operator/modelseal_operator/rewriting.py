@@ -2,6 +2,7 @@
 
 An apply removes only the fields that it believes to be its own. So the restored template is entered in
 kubectl's last-applied annotation, and its fields are handed to the manager that owned the bundle annotation.
+Client-side Helm heeds neither, so its workloads get a note, and are cleared after it.
 """
 
 import copy
@@ -12,7 +13,7 @@ from typing import Any
 from modelseal.api import base
 from modelseal.core import kserve, restore, workloads
 from modelseal.kube import client
-from modelseal_operator import state
+from modelseal_operator import leftovers, state
 
 Object = client.Object
 Chooser = Callable[[int, Object], Object | None]
@@ -83,7 +84,7 @@ def handed_over(entries: Sequence[Object]) -> list[Object]:
     return result
 
 
-async def rewrite(known: state.State, workload: Object, choose: Chooser) -> Object | None:
+async def rewrite(known: state.State, workload: Object, bundle: str, choose: Chooser) -> Object | None:
     """One write, which fails if the workload changes meanwhile. None if there was nothing to change."""
     resource, metadata = known.resource(workload), workload["metadata"]
     live = await known.client.get(resource, metadata["name"], metadata["namespace"])
@@ -92,15 +93,24 @@ async def rewrite(known: state.State, workload: Object, choose: Chooser) -> Obje
     wanted = restored(live, known.paths, choose)
     if list(workloads.templates(wanted, known.paths)) == list(workloads.templates(live, known.paths)):
         return None
-    values = {"/spec": wanted["spec"], "/metadata/annotations": wanted["metadata"].get("annotations", {})}
-    return await _patch(known, live, values, manager_for(live, known.paths))
+    annotations, manager = wanted["metadata"].get("annotations", {}), manager_for(live, known.paths)
+    if "meta.helm.sh/release-name" in annotations and not manager.startswith(f"{_FOR}Apply:"):
+        annotations[leftovers.NOTE] = bundle
+    return await _patch(known, live, {"/spec": wanted["spec"], "/metadata/annotations": annotations}, manager)
+
+
+async def clear(known: state.State, workload: Object, templates: Sequence[Object]) -> None:
+    """Write what `leftovers.cleared` gave, and take the note off."""
+    wanted = copy.deepcopy(workload)
+    for index, template in enumerate(templates):
+        workloads.put(wanted, index, template, known.paths)
+    note = {"op": "remove", "path": "/metadata/annotations/" + leftovers.NOTE.replace("/", "~1")}
+    await _patch(known, workload, {"/spec": wanted["spec"]}, client.FIELD_MANAGER, note)
 
 
 async def hand_over(known: state.State, workload: Object) -> None:
-    metadata = workload["metadata"]
-    while (live := await known.client.get(known.resource(workload), metadata["name"], metadata["namespace"])) and owes(
-        live
-    ):
+    place = (known.resource(workload), workload["metadata"]["name"], workload["metadata"]["namespace"])
+    while (live := await known.client.get(*place)) and owes(live):
         try:
             await _patch(known, live, {"/metadata/managedFields": handed_over(live["metadata"]["managedFields"])})
         except client.ApiError as error:
@@ -112,13 +122,13 @@ async def hand_over(known: state.State, workload: Object) -> None:
 
 
 async def _patch(
-    known: state.State, live: Object, values: Mapping[str, Any], manager: str = client.FIELD_MANAGER
+    known: state.State, live: Object, values: Mapping[str, Any], manager: str = client.FIELD_MANAGER, *more: Object
 ) -> Object:
     metadata = live["metadata"]
     values = {"/metadata/resourceVersion": metadata["resourceVersion"], **values}
     patch = [{"op": "add", "path": path, "value": value} for path, value in values.items()]
     place = (known.resource(live), metadata["name"], metadata["namespace"])
-    return known.wrote(await known.client.patch(*place, patch, manager=manager))
+    return known.wrote(await known.client.patch(*place, [*patch, *more], manager=manager))
 
 
 def _parsed(text: str | None) -> Any:

@@ -153,7 +153,7 @@ async def _rewrite(
 
     try:
         await configs.ensure(look, workload, release.digest)
-        written = await rewriting.rewrite(look.known, workload.item, choose)
+        written = await rewriting.rewrite(look.known, workload.item, release.digest, choose)
     except client.ApiError as error:
         if error.status != 409:
             await entry.record(Reason.WRITE_REFUSED, f"{why}. {error.message}", release.digest)

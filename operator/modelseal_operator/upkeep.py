@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from modelseal.core import reasons, records, workloads
 from modelseal.kube import client
-from modelseal_operator import configs, pods, status, survey, visit
+from modelseal_operator import configs, leftovers, pods, rewriting, status, survey, visit
 
 Reason = reasons.Reason
 
@@ -25,6 +25,11 @@ async def tend(look: visit.Visit, workload: survey.Workload) -> None:
         if (found := look.standing(bundle)) and found.admitted and found.kept:
             await configs.ensure(look, workload, bundle)
     await _replace(look, workload, [pod for pod in living if pod.controlled and look.admitted(pod.bundle)])
+    if templates := leftovers.cleared(look.judge, look.namespace, workload.item, look.known.paths, look.at):
+        await rewriting.clear(look.known, workload.item, templates)
+        if templates != workload.templates:
+            look.tools.recorder.emit(workload.item, Reason.NUDGED, "Removed what Helm had kept of the restored release")
+        return
     for item in (workload.item, *workload.members):
         await _nudge(look, item)
 

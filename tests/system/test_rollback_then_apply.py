@@ -1,10 +1,8 @@
 """Promote r8, roll back to r7, apply r9: whatever applies it, nothing of r7 is left."""
 
 import concurrent.futures
-import functools
 import json
 
-from modelseal.core import codes
 from tests.system import serving
 
 
@@ -86,20 +84,18 @@ def test_the_next_apply_leaves_no_field_of_a_pruned_rollback(system, namespace, 
         appliers[model].commit(commit_of(site, r9))
         assert_only(site, r9)
 
-    def by_way_of_the_rollback():
-        """Client-side Helm removes only what its own last manifest had. The mix starts no pod."""
+    def client_side_helm():
+        """It sends nothing for a field that is already right, so a free one may be its own, and must stay."""
         git = Helm(site, tmp_path / "client-helm", "--server-side=false")
         r7, r9 = roll_back(site, "client-helm", git)
+        r9.container["resources"] = r7.container["resources"]
+        r9.pod["metadata"]["annotations"] = r7.pod["metadata"]["annotations"]
         git.commit(commit_of(site, r9))
-        refusal = functools.partial(site.condition, "deployment", r9.model, "Progressing")
-        serving.eventually(lambda: codes.Code.FIELD_DIFFERS in refusal()["message"])
-        assert not site.pods(r9)
-        site.await_answers(r7)
-        git.commit(commit_of(site, r7))
-        git.commit(commit_of(site, r9))
+        site.await_answers(r9)
         assert_only(site, r9)
+        assert "restored" not in str(site.get("deployment", r9.model)["metadata"]["annotations"])
 
     with concurrent.futures.ThreadPoolExecutor() as pool:
-        stories = [pool.submit(by_way_of_the_rollback), *(pool.submit(straight_on, model) for model in appliers)]
+        stories = [pool.submit(client_side_helm), *(pool.submit(straight_on, model) for model in appliers)]
     for story in stories:
         story.result()
