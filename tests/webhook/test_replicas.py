@@ -54,11 +54,18 @@ def test_a_replica_waits_for_its_secret_and_rotates_with_no_failed_request(serve
         replica.context = trusting_next
         assert all(replica.ask(review)["allowed"] for _ in range(20))
 
+        mismatched = fleets.tls_secret(server.pki, "rotating")
+        mismatched["data"]["tls.key"] = fleets.tls_secret(tmp_path / "next")["data"]["tls.key"]
+        assert '"error"' not in replica.log.read_text()
+        server.apply(mismatched)
+        processes.eventually(lambda: "holds no usable certificate" in replica.log.read_text())
+        assert replica.ask(review)["allowed"]
+
         replica.process.terminate()
         processes.eventually(lambda: replica.get("/readyz")[0] == http.client.SERVICE_UNAVAILABLE)
         assert replica.ask(review)["allowed"]
         assert replica.process.wait(30) == 0
-        assert '"error"' not in replica.log.read_text()
+        assert replica.log.read_text().count('"error"') == 1
 
 
 def test_a_replica_can_start_before_the_crds_exist(start_apiserver):

@@ -1,96 +1,140 @@
-"""Granian servers that take over one listening socket from each other, so that no connection is lost between them."""
+"""HTTP/1.1 on the event loop: uvloop does the TLS, and llhttp the parsing.
+
+No ready-made server is used. uvicorn and aiohttp spend more on a request than judging a pod takes, and granian
+answers each of the API server's many handshakes by asking for a second one, on a slower curve.
+"""
 
 import asyncio
-import contextlib
-import os
-import pathlib
+import http
+import logging
 import socket
-from collections.abc import Callable
-from typing import Any
+import ssl
+from collections.abc import Callable, Coroutine
+from typing import cast
 
-from granian import _granian, constants, http, log, net, rsgi
-from granian.server.embed import asyncio as embed
+import httptools
+import msgspec
 
-Exchange = _granian.RSGIHTTPProtocol
-Handler = Callable[[Exchange, rsgi.Scope], None]
-"""Called on granian's one Python thread, which it must not block. It answers through `send`, then or later."""
-Headers = list[tuple[str, str]]
+from modelseal import limits
 
 # The API server closes an idle connection after 90 s. If we closed it first, we could race with its next review.
-IDLE_SECONDS = 100
-
+_IDLE_SECONDS = 100
 _BACKLOG = 1024
-_LOGGING = {"loggers": {"_granian": {"propagate": True}, "granian.access": {}}}
+_URL_BYTES = 2 * limits.KIB
+_STATUS_LINES = {status: f"HTTP/1.1 {status.value} {status.phrase}".encode() for status in http.HTTPStatus}
+_RESPONSE = b"%b\r\ncontent-type: %b\r\ncontent-length: %d\r\n%b\r\n%b"
+
+_log = logging.getLogger(__name__)
 
 
-def bind(address: str, port: int) -> socket.socket:
-    """With no address, on every one of both families."""
-    both = not address and socket.has_dualstack_ipv6()
-    family = socket.AF_INET6 if both else socket.AF_INET
-    listening = socket.create_server((address, port), family=family, backlog=_BACKLOG, dualstack_ipv6=both)
-    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    listening.setblocking(False)
-    return listening
+class Response(msgspec.Struct, gc=False):
+    body: bytes
+    content_type: bytes = b"text/plain"
+    status: http.HTTPStatus = http.HTTPStatus.OK
 
 
-def send(exchange: Exchange, status: int, headers: Headers, body: bytes) -> None:
-    try:
-        with contextlib.suppress(rsgi.RSGIProtocolClosed):  # the client has left
-            exchange.write_bytes(status, headers, body)
-    finally:
-        exchange.close()
+Later = Coroutine[None, None, Response]
+Handler = Callable[[bytes, bytes, bytes], Response | Later]
+"""Is given the method, URL and body. Of a body past the limit, only enough is kept to show that."""
 
 
-class Listener(embed.Server):
-    """Granian would bind a socket of its own, and reset the connections queued on it when it stops."""
+class Listener:
+    def __init__(self, handler: Handler) -> None:
+        self.handler = handler
+        self.listening = False
+        self.leaving = False
+        """Asks each client to close: the one way to end a connection that races with no request."""
+        self.quiet: set[asyncio.Transport] = set()
+        self.open: set[asyncio.Transport] = set()
+        self.unanswered: set[asyncio.Task[None]] = set()
 
-    def __init__(
-        self, listening: socket.socket, handler: Handler, tls: tuple[pathlib.Path, pathlib.Path] | None = None
-    ) -> None:
-        super().__init__(
-            handler,
-            http=constants.HTTPModes.http1,
-            http1_settings=http.HTTP1Settings(header_read_timeout=IDLE_SECONDS * 1000),
-            websockets=False,
-            backpressure=16 * _BACKLOG,
-            log_level=log.LogLevels.error,
-            log_dictconfig=_LOGGING,
-            ssl_cert=tls[0] if tls else None,
-            ssl_key=tls[1] if tls else None,
-        )
-        self._descriptor = os.dup(listening.fileno())
-
-    def _init_shared_socket(self) -> None:
-        self._shd = net.SocketHolder(self._descriptor, False, _BACKLOG)  # type: ignore[attr-defined, call-arg, assignment]
-
-    async def run(self) -> None:
+    async def run(self, address: str, port: int, tls: ssl.SSLContext | None = None) -> None:
+        """With no address, it listens on every one of both families."""
+        both = not address and socket.has_dualstack_ipv6()
+        family = socket.AF_INET6 if both else socket.AF_INET
+        bound = socket.create_server((address, port), family=family, dualstack_ipv6=both)
+        loop = asyncio.get_running_loop()
+        server = await loop.create_server(lambda: _Connection(self), sock=bound, backlog=_BACKLOG, ssl=tls)
+        self.listening = True
         try:
-            await self.serve(self._work)  # type: ignore[arg-type]
+            while True:
+                self.quiet = set(self.open)
+                await asyncio.sleep(_IDLE_SECONDS)
+                for transport in self.quiet & self.open:
+                    transport.abort()
         finally:
-            # Cancelled any other way, granian logs that its worker crashed.
-            await self.shutdown()  # type: ignore[no-untyped-call]
+            server.close()
 
-    async def _work(self, number: int, shutdown: _granian.WorkerSignal, handler: Handler, *_: Any) -> None:
-        """Granian's own worker makes a task of each request, and that costs about as much as judging a pod."""
-        loop, ended = asyncio.get_running_loop(), asyncio.Event()
-        shutdown.add_cb(lambda: loop.call_soon_threadsafe(ended.set))
-        threads = (self.runtime_threads, self.runtime_blocking_threads, 1, 0, False)
-        backpressure = (self.backpressure, self.backpressure_timeout, self.backpressure_response)
-        protocols = (self.http, self.http1_settings, self.http2_settings, self.websockets, self.static_path)
-        settings: Any = ((None, self._shd), None, *threads, backpressure, *protocols, *self.ssl_ctx, (None, None))
-        worker: Any = _granian.RSGIWorker(number, *settings)
-        worker.serve_async(_granian.App(handler, handler), loop, shutdown)
-        await ended.wait()
 
-    def stop_accepting(self) -> None:
-        """Leave new connections to the successor, and go on serving the open ones.
+class _Connection(asyncio.Protocol):
+    _transport: asyncio.Transport
 
-        Granian has no call for this, so its descriptor is pointed at a socket that nobody connects to.
-        """
-        with bind("127.0.0.1", 0) as unused:
-            os.dup2(unused.fileno(), self._descriptor, inheritable=False)
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+        self._parser = httptools.HttpRequestParser(self)
+        self._url = b""
+        self._body: list[bytes] = []
+        self._size = 0
+        self._waiting = False
 
-    async def stop_when_idle(self) -> None:
-        self.stop_accepting()
-        await asyncio.sleep(IDLE_SECONDS)
-        self.stop()  # type: ignore[no-untyped-call]
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._listener.open.add(self._transport)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._listener.open.discard(self._transport)
+        # The parser refers back to this object, which would keep half a body until the next collection.
+        self._body.clear()
+
+    def pause_writing(self) -> None:
+        self._transport.pause_reading()
+
+    def resume_writing(self) -> None:
+        self._transport.resume_reading()
+
+    def data_received(self, data: bytes) -> None:
+        try:
+            self._parser.feed_data(data)
+        except httptools.HttpParserCallbackError:
+            _log.exception("could not answer a request")
+            self._transport.abort()
+        except (httptools.HttpParserError, httptools.HttpParserUpgrade):
+            self._send(Response(b"this is not plain HTTP/1.1\n", status=http.HTTPStatus.BAD_REQUEST), False)
+
+    def on_url(self, part: bytes) -> None:
+        self._url = (self._url + part)[:_URL_BYTES]
+
+    def on_body(self, part: bytes) -> None:
+        if self._size <= limits.REVIEW_BYTES:
+            self._size += len(part)
+            self._body.append(part)
+
+    def on_message_complete(self) -> None:
+        listener, url, body = self._listener, self._url, b"".join(self._body)
+        self._url, self._body, self._size = b"", [], 0
+        if self._waiting:
+            # The API server does not pipeline, and an answer out of turn would go to the wrong request.
+            self._transport.abort()
+            return
+        listener.quiet.discard(self._transport)
+        answer, keep = listener.handler(self._parser.get_method(), url, body), self._parser.should_keep_alive()
+        if isinstance(answer, Response):
+            self._send(answer, keep)
+        else:
+            self._waiting = True
+            task = asyncio.create_task(self._send_later(answer, keep))
+            listener.unanswered.add(task)
+            task.add_done_callback(listener.unanswered.discard)
+
+    async def _send_later(self, answer: Later, keep: bool) -> None:
+        self._send(await answer, keep)
+        self._waiting = False
+
+    def _send(self, response: Response, keep: bool) -> None:
+        if self._transport.is_closing():
+            return
+        keep = keep and not self._listener.leaving
+        status, body, last = _STATUS_LINES[response.status], response.body, b"" if keep else b"connection: close\r\n"
+        self._transport.write(_RESPONSE % (status, response.content_type, len(body), last, body))
+        if not keep:
+            self._transport.close()

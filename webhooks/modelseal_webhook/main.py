@@ -3,10 +3,8 @@
 import asyncio
 import logging
 import os
-import pathlib
 import signal
 import sys
-import tempfile
 from typing import NoReturn
 
 import uvloop
@@ -14,7 +12,7 @@ import uvloop
 from modelseal import errors, logs
 from modelseal.core import workloads
 from modelseal.kube import client, mirror, resources
-from modelseal_webhook import cache, lanes, listener, reviewer, server
+from modelseal_webhook import cache, lanes, reviewer, server
 
 # Time for every node to stop sending new connections to a pod that is ending.
 _DRAIN_SECONDS = 5
@@ -29,12 +27,11 @@ def main() -> NoReturn:
     sys.setswitchinterval(_SWITCH_SECONDS)
     status = 2
     try:
-        with tempfile.TemporaryDirectory(prefix="modelseal-") as folder:
-            uvloop.run(_run(pathlib.Path(folder)))
+        uvloop.run(_run())
         status = 0
-    except (errors.ModelsealError, OSError) as error:
-        _log.error("cannot serve: %s", error)
-    except Exception:
+    except* (errors.ModelsealError, OSError) as failures:
+        _log.error("cannot serve: %s", failures.exceptions[0])
+    except* Exception:
         _log.exception("stopped by an internal error")
     # A thread may be deep in a verdict that nobody waits for any more, and an ordinary exit would join it.
     os._exit(status)
@@ -47,10 +44,11 @@ def _port(variable: str, default: int) -> int:
     return int(text)
 
 
-async def _run(folder: pathlib.Path) -> None:
+async def _run() -> None:
     paths = workloads.paths_with(workloads.custom_kinds(os.environ.get("MODELSEAL_WORKLOAD_KINDS") or "[]"))
     secret = os.environ.get("MODELSEAL_TLS_SECRET") or "modelseal-webhook-tls"
     address, port = os.environ.get("MODELSEAL_ADDRESS", ""), _port("MODELSEAL_PORT", 8443)
+    metrics_port = _port("MODELSEAL_METRICS_PORT", 8080)
     stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
@@ -59,19 +57,17 @@ async def _run(folder: pathlib.Path) -> None:
         home = os.environ.get("MODELSEAL_NAMESPACE") or cluster.namespace
         known = cache.Cache(cluster, home)
         reviews = reviewer.Reviewer(cluster, known, paths)
-        ports = server.Server(known, reviews, folder)
+        ports = server.Server(known, reviews)
         # A deleted Secret leaves the last certificate in service.
-        certificate = mirror.Mirror(
-            cluster, resources.SECRETS, ports.take_secret, _ignore, namespace=home, fields=f"metadata.name={secret}"
-        )
-        observed = listener.bind(address, _port("MODELSEAL_METRICS_PORT", 8080))
+        named = f"metadata.name={secret}"
+        tls = mirror.Mirror(cluster, resources.SECRETS, ports.certificate.take, _ignore, namespace=home, fields=named)
         async with asyncio.TaskGroup() as group:
             jobs = [
                 *known.tasks(),
-                certificate.run(),
+                tls.run(),
                 reviews.journal.run(),
                 _keep_warm(known, reviews),
-                listener.Listener(observed, ports.observe).run(),
+                ports.plain.run(address, metrics_port),
                 ports.serve_reviews(address, port),
             ]
             tasks = [group.create_task(job) for job in jobs]
@@ -93,10 +89,10 @@ async def _keep_warm(known: cache.Cache, reviews: reviewer.Reviewer) -> None:
 
 async def _drain(ports: server.Server, reviews: reviewer.Reviewer) -> None:
     _log.info("draining")
-    ports.draining = True
+    ports.secure.leaving = True
     await asyncio.sleep(_DRAIN_SECONDS)
     # Each review ends by its own deadline, and the kubelet's grace period bounds the rest.
-    while ports.unanswered:
+    while ports.secure.unanswered:
         await asyncio.sleep(0.05)
     reviews.journal.count()
     await reviews.journal.write()

@@ -54,15 +54,12 @@ class _Entry(msgspec.Struct, rename="camel", gc=False):
 class Journal:
     def __init__(self, kinds: Collection[str]) -> None:
         self._kinds = kinds
-        self._fresh: collections.deque[_Entry] = collections.deque()
-        self._due = False
-        self._loop = asyncio.get_running_loop()
+        self._fresh: list[_Entry] = []
         self._unwritten: list[_Entry] = []
         self._pending = asyncio.Event()
         self._encoder = msgspec.json.Encoder()
 
     def note(self, request: protocol.Request, decision: protocol.Decision, seconds: float) -> None:
-        """May be called from any thread."""
         entry = _Entry(
             datetime.now(UTC),
             decision.outcome,
@@ -78,15 +75,13 @@ class Journal:
             protocol.reasons(decision.findings) if decision.findings else (),
             int(seconds * 1e6) / 1e6,
         )
+        if not self._fresh:
+            asyncio.get_running_loop().call_later(_BATCH_SECONDS, self.count)
         self._fresh.append(entry)
-        if not self._due:
-            self._due = True
-            self._loop.call_soon_threadsafe(self._loop.call_later, _BATCH_SECONDS, self.count)
 
     def count(self) -> None:
         """Bring the metrics up to date, and queue the log's lines."""
-        self._due = False
-        entries = [self._fresh.popleft() for _ in range(len(self._fresh))]
+        entries, self._fresh = self._fresh, []
         for (kind, decision), times in collections.Counter((e.kind, e.decision) for e in entries).items():
             REVIEWS.labels(kind if kind in self._kinds else "other", decision.value).inc(times)
         for code, times in collections.Counter(code for entry in entries for code in entry.reasons).items():
