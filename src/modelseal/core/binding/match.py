@@ -1,7 +1,10 @@
 """The comparison of a pod with its bundle. This runs for every pod, so the passing case builds little."""
 
+import functools
 from collections.abc import Collection, Iterator
-from typing import Any, NamedTuple
+from typing import Any, TypeVar, cast
+
+import msgspec
 
 from modelseal.api import contract
 from modelseal.core import codes, findings, records
@@ -10,9 +13,13 @@ from modelseal.core.binding import freedom, pincheck, podspec, serving
 Code = codes.Code
 Finding = findings.Finding
 Volumes = dict[str, podspec.Volume]
+T = TypeVar("T")
+
+_SHARED_CHARS = 2048
+_SHARED_PARTS = 4096
 
 
-class _Expected(NamedTuple):
+class _Expected(msgspec.Struct, gc=False):
     image: str
     """`@` and the digest. The repository is free, so a mirror or a rewritten name still binds."""
     values: tuple[Any, ...]
@@ -29,11 +36,11 @@ class Binding:
         self._terms = terms
         self._free_env = bool(terms.free.env or terms.free.secret_env)
         self._free_mounts = bool(terms.free.mounts)
-        self._checkers = {serving.digest_of(image) for image in checkers}
+        self._checkers = _shared({serving.digest_of(image) for image in checkers})
         self._pinned = pincheck.guarded_volumes(bundle)
-        self._pod = podspec.pod_values(spec)
-        self._init = {c.name: self._expect(c) for c in spec.initContainers}
-        self._main = {c.name: self._expect(c) for c in spec.containers}
+        self._pod = _shared(podspec.pod_values(spec))
+        self._init = _shared({c.name: self._expect(c) for c in spec.initContainers})
+        self._main = {_shared(c.name): self._expect(c) for c in spec.containers}
         self._metadata = [
             (section, key, getattr(template.metadata, section).get(key, "")) for section, key in serving.downward(spec)
         ]
@@ -43,11 +50,13 @@ class Binding:
         used = {name for c in spec.every_container() for name in serving.used_volumes(c)} - freed
         declared = {volume.name: volume for volume in spec.volumes}
         # A name that the template leaves undeclared is a StatefulSet's volume claim.
-        self._volumes = {name: declared.get(name) for name in used}
+        self._volumes = {_shared(name): _shared(declared.get(name)) for name in used}
 
     def _expect(self, container: podspec.Container) -> _Expected:
         image = "@" + (serving.digest_of(container.image) or "")
-        return _Expected(image, podspec.container_values(container), *self._unfreed(container, {}))
+        env, mounts = self._unfreed(container, {})
+        values = _shared(podspec.container_values(container))
+        return _Expected(_shared(image), values, [_shared(variable) for variable in env], _shared(mounts))
 
     def _unfreed(
         self, container: podspec.Container, volumes: Volumes
@@ -141,6 +150,17 @@ class Binding:
             shared = volume is not None and (volume.hostPath is not None or _claim(volume) in claims)
             if not mount.readOnly and (shared or mount.name in self._volumes):
                 yield Finding(Code.SIDECAR_CAN_WRITE, name, f"sidecar {name} can write the volume {mount.name}")
+
+
+def _shared(part: T) -> T:
+    """One copy of a part that many bundles have. Fetching each bundle's own from memory was half of a check's time."""
+    text = repr(part)
+    return part if len(text) > _SHARED_CHARS else cast(T, _copies(text).setdefault(type(part), part))
+
+
+@functools.lru_cache(_SHARED_PARTS)
+def _copies(text: str) -> dict[type, object]:
+    return {}
 
 
 _ESCAPES = frozenset({"ALL", "SYS_ADMIN", "SYS_MODULE", "SYS_PTRACE", "SYS_RAWIO", "DAC_READ_SEARCH"})

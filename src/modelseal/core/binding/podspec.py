@@ -31,6 +31,10 @@ class _Whole(_Partial, forbid_unknown_fields=True):
     pass
 
 
+class _Frozen(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """As `_Partial`, for what most pods leave out. They then share one default, which is quick to compare."""
+
+
 class FieldRef(_Whole):
     fieldPath: str
     apiVersion: str = "v1"
@@ -104,29 +108,26 @@ class Hook(_Whole):
     sleep: _Data | None = None
 
 
-class Lifecycle(_Whole):
+class Lifecycle(_Frozen, frozen=True, forbid_unknown_fields=True):
     postStart: Hook | None = None
     preStop: Hook | None = None
     stopSignal: str = ""
 
 
-class Probe(_Partial):
+class Probe(_Frozen, frozen=True):
     exec: Exec | None = None
 
 
-class Capabilities(_Partial):
+class Capabilities(_Frozen, frozen=True):
     add: tuple[str, ...] = ()
 
 
-class Privileges(_Partial):
+class Privileges(_Frozen, frozen=True):
     """What would let a container write through a read-only mount."""
 
     privileged: bool = False
     procMount: str = "Default"
-    capabilities: Capabilities = msgspec.field(default_factory=Capabilities)
-
-
-_NO_PROBE = msgspec.field(default_factory=Probe)
+    capabilities: Capabilities = Capabilities()
 
 
 class Container(_Whole):
@@ -136,16 +137,16 @@ class Container(_Whole):
     args: tuple[str, ...] = ()
     workingDir: str = ""
     env: list[EnvVar] = []
-    envFrom: list[EnvFrom] = []
+    envFrom: tuple[EnvFrom, ...] = ()
     volumeMounts: list[Mount] = []
-    volumeDevices: list[_Data] = []
-    lifecycle: Lifecycle = msgspec.field(default_factory=Lifecycle)
-    livenessProbe: Probe = _NO_PROBE
-    readinessProbe: Probe = _NO_PROBE
-    startupProbe: Probe = _NO_PROBE
-    securityContext: Privileges = msgspec.field(default_factory=Privileges)
+    volumeDevices: tuple[_Data, ...] = ()
+    lifecycle: Lifecycle = Lifecycle()
+    livenessProbe: Probe = Probe()
+    readinessProbe: Probe = Probe()
+    startupProbe: Probe = Probe()
+    securityContext: Privileges = Privileges()
     restartPolicy: str = ""
-    restartPolicyRules: list[_Data] = []
+    restartPolicyRules: tuple[_Data, ...] = ()
     stdin: bool = False
     stdinOnce: bool = False
     tty: bool = False
@@ -263,8 +264,8 @@ class Volume(_Whole):
     vsphereVolume: Refused = None
 
 
-class PodSecurity(_Partial):
-    sysctls: list[_Data] = []
+class PodSecurity(_Frozen, frozen=True):
+    sysctls: tuple[_Data, ...] = ()
 
 
 class PodSpec(_Whole):
@@ -275,11 +276,11 @@ class PodSpec(_Whole):
     dnsConfig: _Data | None = None
     dnsPolicy: str = "ClusterFirst"
     enableServiceLinks: bool = True
-    hostAliases: list[_Data] = []
+    hostAliases: tuple[_Data, ...] = ()
     hostIPC: bool = False
     hostNetwork: bool = False
     hostPID: bool = False
-    securityContext: PodSecurity = msgspec.field(default_factory=PodSecurity)
+    securityContext: PodSecurity = PodSecurity()
     shareProcessNamespace: bool = False
     activeDeadlineSeconds: Free = _UNSET
     affinity: Free = _UNSET
