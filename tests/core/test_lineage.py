@@ -22,10 +22,10 @@ def names(graph, digests):
 def with_weak_edges():
     """A probe model that was trained on the side is behind the validation set, and a pool behind that."""
     draft = builder.Draft()
-    draft.nodes |= {name: Node("dataset", name) for name in ("side", "crawl", "spare")}
+    draft.nodes |= {name: Node("dataset", name) for name in ("side", "crawl", "spare", "dregs")}
     draft.nodes["probe"] = Node("weights", "probe", ("trained-on", "side"), ("pooled", "crawl"))
     draft.nodes["validation"] = Node("dataset", "validation", ("derived-from", "probe"))
-    draft.nodes["ranker"] = Node("weights", "ranker", ("evaluated-on", "spare"))
+    draft.nodes["ranker"] = Node("weights", "ranker", ("evaluated-on", "spare"), ("pooled", "dregs"))
     draft.nodes["crawl"].edges.append(("derived-from", "ranker"))
     draft.nodes["adapter"].edges += [("evaluated-on", "validation"), ("pooled", "source")]
     return draft
@@ -42,6 +42,7 @@ def with_weak_edges():
         ("side", Exposure.EVALUATION),
         ("crawl", Exposure.POOL),
         ("spare", Exposure.POOL),
+        ("dregs", Exposure.POOL),
     ],
 )
 def test_a_path_is_as_weak_as_its_weakest_edge(node, exposure):

@@ -64,10 +64,12 @@ def test_a_source_with_no_decision_does_not_pass_as_the_data_prepared_from_it():
     assert blamed(draft) == {(Code.PERMISSION_MISSING, "source-r7", False)}
 
 
-def test_only_a_transformation_passes_permissions_down():
+@pytest.mark.parametrize("crawled", [False, True])
+def test_only_a_transformation_passes_permissions_down(crawled):
     draft = builder.Draft()
     draft.nodes["copy"] = Node("dataset", "copy", ("derived-from", "shared"))
-    draft.nodes["source"].edges.append(("derived-from", "copy"))
+    draft.nodes["crawl"] = Node("transformation", "crawl")
+    draft.nodes["source"].edges += [("derived-from", "copy"), *[("produced-by", "crawl")] * crawled]
     draft.permissions["copy"] = {}
     del draft.permissions["source"]
     assert blamed(draft) == {(Code.PERMISSION_MISSING, "source-r7", False)}
@@ -84,6 +86,12 @@ def test_a_denial_is_no_permission_even_once_it_is_lifted():
 def test_what_needs_no_decision_is_not_held_to_one_for_another_use():
     draft = builder.Draft()
     assert blamed(draft, decision(draft.content("weights"), "permitted", "ads")) == set()
+
+
+@pytest.mark.parametrize("naming", [builder.Draft.record, builder.Draft.content])
+def test_a_denial_counts_for_what_needs_no_decision(naming):
+    draft = builder.Draft()
+    assert blamed(draft, decision(naming(draft, "weights"))) == {(Code.USE_DENIED, "encoder", True)}
 
 
 def test_a_denial_of_what_was_only_pooled_refuses_nothing():

@@ -155,22 +155,22 @@ def releases(judge: verifier.Verifier, subject: str, at: datetime) -> list[Affec
     everyone = list(closures(judge))
     is_key = any(subject in ring.signers for ring in _keyrings(judge))
     filed = any(entry.claim.digest == subject for entry in list(judge.world.judgements.values()))
-    affected = {}
+    affected = []
     for namespace, release in everyone:
         if is_key or filed or mentions(release, subject):
             examined = _case(judge.hearing(namespace, at), release)
             basis = verdict.judge(examined)[1]
             hits = [*reach.hits(examined, basis, {subject: None}.keys()), *_claim_hits(examined, subject)]
             if hits:
-                affected[namespace, release.name] = Affected(namespace, release.name, release.digest, hits, [])
-    by_bundle = {(each.namespace, each.bundle): each for each in affected.values()}
+                affected.append(Affected(namespace, release.name, release.digest, hits, []))
+    by_bundle = {(each.namespace, each.bundle): each for each in affected}
     touched = {namespace for namespace, _ in by_bundle}
     for namespace, release in everyone:
         for target in _rollbacks(release) if namespace in touched else ():
             found = judge.standing(namespace, release.digest, at) if (namespace, target) in by_bundle else None
             if found and found.rollback == target:
                 by_bundle[namespace, target].rollback_of.append(release.name)
-    return list(affected.values())
+    return affected
 
 
 def _keyrings(judge: verifier.Verifier) -> Iterable[keyring.Keyring]:

@@ -47,7 +47,7 @@ def check(hearing: standing.Hearing, catalogue: Catalogue, annotation: str) -> I
         "this pod", release.ReleaseSpec(bundle=records.digest(job), records=[job, *stand_ins]), [catalogue.shelf]
     )
     assert hearing.terms is not None
-    terms = hearing.terms.model_copy(update={"quorum": 0, "evaluations": [], "require_permissions": True})
+    terms = hearing.terms.model_copy(update={"quorum": 0, "require_permissions": True})
     subject = case.Case(hearing.namespace, run, hearing.contract_name, terms, hearing.cluster_docket(catalogue.claims))
     basis = case.Basis((), (), [run.lineage])
     for gate in (closure_gate, authority, time):

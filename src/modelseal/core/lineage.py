@@ -37,7 +37,6 @@ class Lineage:
         self.findings: list[findings.Finding] = []
         self.whole = True
         """Whether every edge resolved. If not, that is reported, and what follows from it is not."""
-        self.depth = 0
         self._held_out = held_out
         self._child: dict[str, str] = {}
         self.exposures: dict[str, Exposure] = {}
@@ -60,9 +59,7 @@ class Lineage:
                 for digest, source, record in level:
                     if digest in reached:
                         continue
-                    reached[digest], child[digest] = record, source
-                    if depth > self.depth:
-                        self.depth = depth
+                    reached[digest], child[digest], deepest = record, source, depth
                     if weak:
                         self.exposures[digest] = tier
                     elif depth <= 1 and top.kind == "bundle":
@@ -82,7 +79,7 @@ class Lineage:
                             waiting[WEAK_EDGES[edge.type]].append((edge.to, digest, target))
                         elif edge.to not in reached:
                             following.append((edge.to, digest, target))
-                if self.depth > limits.CLOSURE_DEPTH or len(reached) > limits.RECORDS_PER_CLOSURE:
+                if deepest > limits.CLOSURE_DEPTH or len(reached) > limits.RECORDS_PER_CLOSURE:
                     bounds = f"{limits.RECORDS_PER_CLOSURE} records or {limits.CLOSURE_DEPTH} levels"
                     self.findings.append(self.finding(Code.LIMIT_EXCEEDED, self.root, f"over {bounds}"))
                     return

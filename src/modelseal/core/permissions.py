@@ -69,7 +69,7 @@ def gather(graph: lineage.Lineage, terms: contract.ContractSpec, filed: docket.D
     for digest, trait in zip(chosen, traits, strict=True):
         groups[trait].append(digest)
     for members in groups.values():
-        yield of(graph, members, demanded and members[0] not in spared, terms.use, filed)
+        yield of(graph, members, members[0] not in spared, terms.use, filed)
 
 
 def is_source(graph: lineage.Lineage, dataset: records.Record) -> bool:

@@ -48,7 +48,13 @@ def way_back(judge: verifier.Verifier, namespace: str, found: standing.Standing 
 
 
 def controller(manifest: Mapping[str, Any]) -> dict[str, Any] | None:
-    return next((owner for owner in manifest["metadata"].get("ownerReferences", ()) if owner.get("controller")), None)
+    """The owner reference, if it is whole: a file, unlike the API server, may hold anything there."""
+    owners = manifest["metadata"].get("ownerReferences")
+    for owner in owners if isinstance(owners, list) else ():
+        match owner:
+            case {"controller": True, "kind": str(), "name": str()}:
+                return dict(owner)
+    return None
 
 
 def unwritable(workload: Mapping[str, Any]) -> str | None:
