@@ -11,9 +11,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from modelseal.api import base
-from modelseal.core import kserve, restore, workloads
+from modelseal.core import kserve, leftovers, restore, workloads
 from modelseal.kube import client
-from modelseal_operator import leftovers, state
+from modelseal_operator import state
 
 Object = client.Object
 Chooser = Callable[[int, Object], Object | None]

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from modelseal.core import reasons, records, workloads
+from modelseal.core import leftovers, reasons, records, workloads
 from modelseal.kube import client
-from modelseal_operator import configs, leftovers, pods, rewriting, status, survey, visit
+from modelseal_operator import configs, pods, rewriting, status, survey, visit
 
 Reason = reasons.Reason
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from modelseal.core import workloads
-from modelseal_operator import leftovers
+from modelseal.core import leftovers, workloads
 from tests import builder
 
 SHARED, ONLY_R7 = {"name": "SHARED", "value": "yes"}, {"name": "ONLY_R7", "value": "yes"}

@@ -84,18 +84,22 @@ def test_the_next_apply_leaves_no_field_of_a_pruned_rollback(system, namespace, 
         appliers[model].commit(commit_of(site, r9))
         assert_only(site, r9)
 
-    def client_side_helm():
+    def client_side_helm(model, release_first):
         """It sends nothing for a field that is already right, so a free one may be its own, and must stay."""
-        git = Helm(site, tmp_path / "client-helm", "--server-side=false")
-        r7, r9 = roll_back(site, "client-helm", git)
+        git = Helm(site, tmp_path / model, "--server-side=false")
+        r7, r9 = roll_back(site, model, git)
         r9.container["resources"] = r7.container["resources"]
         r9.pod["metadata"]["annotations"] = r7.pod["metadata"]["annotations"]
-        git.commit(commit_of(site, r9))
+        if release_first:
+            site.cluster.apply(r9.release())
+            site.await_reason(r9, "Verified")
+        git.commit(commit_of(site, r9)[release_first:])
         site.await_answers(r9)
         assert_only(site, r9)
         assert "restored" not in str(site.get("deployment", r9.model)["metadata"]["annotations"])
 
-    with concurrent.futures.ThreadPoolExecutor() as pool:
-        stories = [pool.submit(client_side_helm), *(pool.submit(straight_on, model) for model in appliers)]
+    with concurrent.futures.ThreadPoolExecutor(5) as pool:
+        stories = [pool.submit(straight_on, model) for model in appliers]
+        stories += [pool.submit(client_side_helm, *each) for each in (("one-commit", False), ("two-commits", True))]
     for story in stories:
         story.result()

@@ -8,7 +8,7 @@ import msgspec
 
 from modelseal import errors
 from modelseal.api import base
-from modelseal.core import codes, findings, kserve, review, verifier, workloads
+from modelseal.core import codes, findings, kserve, leftovers, review, verifier, workloads
 from modelseal.core.binding import podspec
 from modelseal.kube import client, resources
 from modelseal_webhook import cache, lanes, protocol
@@ -42,7 +42,7 @@ class Gate:
                 return None
             admissions.append(self._judge.bind(namespace, memo, template, now, is_template))
         decision = self._decide(request, paths, templates, admissions)
-        return None if decision.findings and _curable(decision) else decision
+        return None if decision.findings and (_curable(decision) or _was_restored(request)) else decision
 
     async def decide(self, request: protocol.Request, paths: Paths) -> protocol.Decision:
         decision = await self._in_lane(request, paths)
@@ -68,7 +68,14 @@ class Gate:
             return protocol.Decision(protocol.outcome_in(admission.mode), admission.findings)
         now = datetime.now(UTC)
         admissions = [self._judge.admit(request.namespace, each, now, not request.is_pod) for each in templates]
-        return self._decide(request, paths, templates, admissions)
+        decision = self._decide(request, paths, templates, admissions)
+        if decision.outcome is protocol.Outcome.DENIED and _was_restored(request):
+            workload = protocol.manifest(request.object)
+            kinds = {workloads.group_kind(workload): paths}
+            if leftovers.cleared(self._judge, request.namespace, workload, kinds, now):
+                message = f"{request.what} starts no pod until the operator removes what Helm kept of the rollback"
+                return protocol.Decision(protocol.Outcome.DEFERRED, warnings=(message,), bundle=decision.bundle)
+        return decision
 
     def _decide(
         self,
@@ -149,6 +156,10 @@ def _joined(first: verifier.Admission, second: verifier.Admission) -> verifier.A
         notices=findings.ordered([*first.notices, *second.notices]),
         bound=first.bound and second.bound,
     )
+
+
+def _was_restored(request: protocol.Request) -> bool:
+    return request.operation == "UPDATE" and not request.is_pod and leftovers.NOTE.encode() in bytes(request.old_object)
 
 
 def _may_wait(request: protocol.Request, admission: verifier.Admission) -> bool:
