@@ -52,6 +52,14 @@ def test_a_replay_checks_each_signature_once(tmp_path, monkeypatch):
     assert len(checked) == sum(len(draft.claims) for draft in drafts)
 
 
+def test_exposure_lists_both_bundles_that_had_one_name(tmp_path):
+    drafts = fleets.fleet(1, 2)
+    drafts[1].name = drafts[0].name
+    next(commands.audit(drafts, tmp_path))
+    result = audit("exposure", "shared-source", "--ledger", tmp_path / "ledger.jsonl", "-o", "json")
+    assert [row["bundle"] for row in json.loads(result.stdout)] == [draft.digest for draft in drafts]
+
+
 def test_an_export_never_overwrites_entries_that_it_lacks(tmp_path):
     older, other = exported(tmp_path / "older", "Deployment/one"), exported(tmp_path / "other", "Deployment/two")
     before = older.read_bytes()
