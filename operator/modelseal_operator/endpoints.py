@@ -216,7 +216,7 @@ class _Turn:
                 Reason.ROLLBACK_REFUSED, obstacle if look.enforcing else "the contract's mode is not Enforce"
             )
         elif target and target in (plan.serving, plan.starting) and not plan.stopped:
-            waiting = await self._unobserved(target) or (old and f"{len(old)} pods of {look.name_of(bundle)} still run")
+            waiting = await self._unobserved(target) or observation.lingering(old, look.name_of(bundle))
             if waiting:
                 await entry.record(Reason.ROLLING_BACK, f"{why}. {waiting}", target)
                 look.again_in(_POLL_SECONDS)

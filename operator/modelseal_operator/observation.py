@@ -41,6 +41,12 @@ def shortfall(new: Sequence[pods.Pod], wanted: int) -> str | None:
     return f"{good} of {wanted} pods are ready and observed" + (f"; {causes[0].trouble}" if causes else "")
 
 
+def lingering(old: Sequence[pods.Pod], release: str) -> str | None:
+    if not old:
+        return None
+    return f"1 pod of {release} still runs" if len(old) == 1 else f"{len(old)} pods of {release} still run"
+
+
 def stray(slices: Iterable[client.Object], allowed: Collection[str]) -> str | None:
     names = sorted(name for uid, name in ready_endpoints(slices).items() if uid not in allowed)
     return f"{names[0]} is still a ready endpoint" if names else None

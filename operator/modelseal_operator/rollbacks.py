@@ -174,7 +174,7 @@ async def _follow(look: visit.Visit, workload: survey.Workload, entry: journal.E
         target = None
     old = workload.running(bundle)
     new = [pod for pod in workload.pods if pod.running and pod.bundle in workload.named]
-    waiting = f"{len(old)} pods of {look.name_of(bundle)} still run" if old else None
+    waiting = observation.lingering(old, look.name_of(bundle))
     if target and (trouble := await _unobserved(look, workload, new, patient=bool(old))):
         waiting = f"{waiting}; {trouble}" if waiting else trouble
     if waiting:

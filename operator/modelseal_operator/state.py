@@ -6,7 +6,7 @@ import dataclasses
 import logging
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import msgspec
 
@@ -95,6 +95,8 @@ class State:
         self.paths = workloads.paths_with(custom)
         self.synced = asyncio.Event()
         """Set once every kind has been listed. Until then, an absence means nothing."""
+        self.blind_spots: list[tuple[datetime, datetime]] = []
+        """When pods may have come and gone unseen. The ledger takes them out."""
         self.objects: dict[str, dict[str, dict[str, Object]]] = {}
         """By kind, namespace ("" if it has none) and name."""
         built_in = [resources.known(f"{group}/v1".lstrip("/"), kind) for group, kind in workloads.TEMPLATE_PATHS]
@@ -209,7 +211,11 @@ class State:
             labels=_LABELS.get(resource),
             watch_seconds=mirror.WATCH_SECONDS if resource is resources.WITHDRAWALS else _WATCH_SECONDS,
             keep_content=resource in self._scoped,
+            on_relist=self._was_blind if resource is resources.PODS else None,
         )
+
+    def _was_blind(self, seconds: float) -> None:
+        self.blind_spots.append((now() - timedelta(seconds=seconds), now()))
 
     def _watched(self, item: Object) -> None:
         key = world.key_of(item)

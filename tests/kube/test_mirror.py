@@ -105,16 +105,20 @@ async def test_a_cut_watch_resumes_and_misses_nothing(server, tmp_path):
 @support.synchronous
 async def test_what_happened_in_a_forgotten_gap_is_made_up(server, tmp_path, caplog):
     caplog.set_level("DEBUG", mirror.__name__)
-    async with following(server, tmp_path, ["gone", "reborn", "same"], watch_seconds=100) as scene:
+    gaps, names = [], ["gone", "reborn", "same"]
+    async with following(server, tmp_path, names, watch_seconds=100, on_relist=gaps.append) as scene:
         scene.proxy.cut()
+        cut = time.monotonic()
         await scene.remove("gone")
         await scene.remove("reborn")
         await scene.put("reborn", v="new")
         await asyncio.to_thread(server.restart_apiserver)
-        scene.proxy.down = False
+        scene.proxy.down, outage = False, time.monotonic() - cut
         old = {"v": "old"}
         await scene.expect(("delete", "reborn", old), ("change", "reborn", {"v": "new"}), ("delete", "gone", old))
         assert "answered 410" in caplog.text
+        await support.until(lambda: gaps)
+        assert [gap >= outage for gap in gaps] == [True]
 
 
 @support.synchronous

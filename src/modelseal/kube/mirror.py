@@ -41,6 +41,7 @@ class Mirror:
     `time.monotonic()` of the last proof that the handlers had seen everything; in health it is at most about
     `watch_seconds` old. A handler that raises is called again later, and until then nothing is confirmed.
 
+    A later list cannot show what came and went since the last news, so `on_relist` gets that span in seconds.
     Without `keep_content` no copy is held, and `on_delete` may get no more than an object's kind and identity.
     """
 
@@ -56,6 +57,7 @@ class Mirror:
         fields: str | None = None,
         watch_seconds: int = WATCH_SECONDS,
         keep_content: bool = True,
+        on_relist: Callable[[float], object] | None = None,
     ) -> None:
         self.resource = resource
         self.confirmed_at = -math.inf
@@ -67,6 +69,8 @@ class Mirror:
         self._fields = fields
         self._watch_seconds = watch_seconds
         self._keep_content = keep_content
+        self._on_relist = on_relist
+        self._heard_at = -math.inf
         self._seen: dict[tuple[str, str], _Seen] = {}
         self._version: str | None = None
         self._complete = True
@@ -114,6 +118,8 @@ class Mirror:
             self._delete(msgspec.json.decode(self._seen[key].content))
             await asyncio.sleep(0)
         self._version = page["metadata"]["resourceVersion"]
+        if self._on_relist and self.synced:
+            self._on_relist(time.monotonic() - max(self._heard_at, self.confirmed_at))
         self._confirm(started)
 
     async def _watch(self) -> None:
@@ -134,7 +140,7 @@ class Mirror:
                     self._delete(event["object"])
                 elif event["type"] != "BOOKMARK":
                     self._change(event["object"])
-                self._version = version
+                self._version, self._heard_at = version, time.monotonic()
                 await asyncio.sleep(0)
         ended = time.monotonic()
         # An event proves nothing, as it may come from a backlog. Nor does an early end: that is how the
