@@ -34,7 +34,7 @@ async def recording(cluster, notes=None):
     await state.synced.wait()
     tasks.append(asyncio.create_task(recorder.Recorder(state, {} if notes is None else notes).run()))
     try:
-        yield
+        yield state
     finally:
         for task in tasks:
             task.cancel()
@@ -187,6 +187,14 @@ async def test_a_ledger_that_falls_short_of_the_watermark_says_so_and_its_gap_st
             _, notice, gap = (await recorded(cluster, book.Book.gaps)).events
         assert notice.what == "Damaged"
         assert gap.at < written - timedelta(seconds=2)
+
+
+@support.synchronous
+async def test_a_time_in_which_pods_went_unwatched_is_a_gap(server):
+    async with support.workspace(server) as cluster, recording(cluster) as state:
+        state.blind_spots.append((builder.NOW - builder.DAY, builder.NOW))
+        (gap,) = (await recorded(cluster, book.Book.gaps)).gaps()
+    assert (gap.at, gap.until) == (builder.NOW - builder.DAY, builder.NOW)
 
 
 @support.synchronous

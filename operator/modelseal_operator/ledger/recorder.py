@@ -96,6 +96,7 @@ class Recorder:
 
         while True:
             await self._wait(log)
+            self._note_blind_spots(log, pending)
             for _ in range(min(len(self._queue), _BATCH)):
                 at, news = self._queue.popleft()
                 if isinstance(news, states.Change):
@@ -110,7 +111,7 @@ class Recorder:
 
     async def _wait(self, log: journal.Journal) -> None:
         looked = time.monotonic()
-        while not self._queue:
+        while not (self._queue or self._state.blind_spots):
             watermark.write(self._notes, log.head, states.now())
             self._woken.clear()
             with contextlib.suppress(TimeoutError):
@@ -120,6 +121,14 @@ class Recorder:
                 looked = time.monotonic()
                 with contextlib.suppress(errors.UnavailableError):
                     await log.notice_pruning()
+
+    def _note_blind_spots(self, log: journal.Journal, pending: draft.Draft) -> None:
+        while self._state.blind_spots:
+            since, until = self._state.blind_spots.pop()
+            pending.bodies.append(entries.Gap(since, until, "the watch on pods was lost"))
+            # Should this entry not get written, the next gap covers it.
+            mark = watermark.read(self._notes)
+            watermark.write(self._notes, log.head, min(since, mark.until) if mark else since)
 
     async def _flush(self, log: journal.Journal, pending: draft.Draft, until: datetime | None = None) -> bool:
         """Afterwards the ledger is complete `until` then, or else up to the oldest news that still waits."""
