@@ -116,6 +116,12 @@ rules:
 - apiGroups:
   - modelseal.dev
   resources:
+  - withdrawals
+  verbs:
+  - create
+- apiGroups:
+  - modelseal.dev
+  resources:
   - modelrollbacks
   verbs:
   - get

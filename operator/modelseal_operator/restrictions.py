@@ -1,11 +1,12 @@
-"""The status of Withdrawals and Judgements, and the keeping of Judgements."""
+"""Looking after Withdrawals and Judgements: their status, and what must be kept of them."""
 
 import asyncio
 from datetime import datetime
 
 from modelseal.api import restrictions
 from modelseal.api import retention as kept
-from modelseal.core import claims, clock, codes, docket, findings, impact, judgements, keyring, reasons, world
+from modelseal.core import clock, codes, findings, impact, judgements, reasons, withdrawals, world
+from modelseal.kube import resources
 from modelseal_operator import state, status, visit
 
 Fact = status.Fact
@@ -13,27 +14,11 @@ Reason = reasons.Reason
 
 
 def withdrawal_state(known: world.World, name: str, spec: restrictions.WithdrawalSpec, time: clock.Clock) -> Fact:
-    """A reinstatement counts under the TrustPolicies that know its signer, so it may hold for only some."""
     if spec.effective_at and not time.reached(spec.effective_at):
         return Fact(True, Reason.SCHEDULED, f"It takes effect at {findings.when(spec.effective_at)}.")
-    lifted = [
-        policy for policy, ring in sorted(known.trust.items()) if _is_lifted(known, policy, ring, name, spec, time)
-    ]
-    if lifted:
+    if lifted := withdrawals.lifted_under(known, name, spec, time):
         return Fact(True, Reason.REINSTATED, f"It is lifted under TrustPolicy {', '.join(lifted)}, and no other.")
     return Fact(True, Reason.IN_FORCE, Reason.IN_FORCE.meaning)
-
-
-def _is_lifted(
-    known: world.World,
-    policy: str,
-    ring: keyring.Keyring,
-    name: str,
-    spec: restrictions.WithdrawalSpec,
-    time: clock.Clock,
-) -> bool:
-    sources = docket.Sources(policy, ring, known.filed(), {}, known.withdrawals, known.sightings)
-    return name not in dict(docket.Docket(claims.Folder(()), ring, sources, time).withdrawals(spec.subject))
 
 
 async def update_withdrawal(tools: visit.Tools, name: str) -> datetime | None:
@@ -42,7 +27,9 @@ async def update_withdrawal(tools: visit.Tools, name: str) -> datetime | None:
     spec = known.world.withdrawals.get(item["spec"].get("subject"), {}).get(name) if item else None
     if not item or not spec:
         return None
-    # This reads every release. A World may be read from another thread.
+    # These read every release. A World may be read from another thread.
+    if companion := await asyncio.to_thread(withdrawals.companion, known.world, name, spec, time):
+        known.wrote(await known.client.create(resources.WITHDRAWALS, companion))
     affected = await asyncio.to_thread(impact.releases, known.verifier, spec.subject, time.now)
     fact = withdrawal_state(known.world, name, spec, time)
     fields = restrictions.WithdrawalStatus(affected=len(affected))

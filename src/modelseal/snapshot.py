@@ -4,11 +4,12 @@ import contextlib
 import dataclasses
 import functools
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from typing import Any
 
 from modelseal import errors, files
 from modelseal.api import base
-from modelseal.core import verifier, workloads, world
+from modelseal.core import clock, verifier, withdrawals, workloads, world
 
 Manifest = dict[str, Any]
 Key = world.Key
@@ -71,6 +72,10 @@ def from_manifests(manifests: Iterable[tuple[str, Manifest]], namespace: str | N
         snapshot.objects[key], origins[key] = manifest, origin
         if _is_policy(manifest):
             snapshot.world.put(manifest, origin)
+    known, now = snapshot.world, clock.Clock(datetime.now(UTC))
+    for name, spec in [each for named in known.withdrawals.values() for each in named.items()]:
+        if companion := withdrawals.companion(known, name, spec, now):  # as the operator would
+            known.put(companion)
     return snapshot
 
 

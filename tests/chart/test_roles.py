@@ -31,7 +31,7 @@ MAY = {
     ("patch", "modelendpoints", "default", ""): {"release-author"},
     ("create", "modelrollbacks", "default", ""): {"release-author", "operator"},
     ("patch", "modelreleases/status", "default", ""): {"operator"},
-    ("create", "withdrawals", "", ""): {"withdrawer", "restorer"},
+    ("create", "withdrawals", "", ""): {"withdrawer", "restorer", "operator"},
     ("delete", "withdrawals", "", ""): set(),
     ("create", "judgements", "", ""): {"withdrawer", "policy-admin"},
     ("patch", "closurecontracts", "", ""): {"policy-admin"},

@@ -9,6 +9,10 @@ rules:
   - apiGroups: [modelseal.dev]
     resources: [modelreleases/status, modelendpoints/status, modelrollbacks/status, withdrawals/status, judgements/status]
     verbs: [get, patch]
+  # Carries the Withdrawal of a record to its bytes.
+  - apiGroups: [modelseal.dev]
+    resources: [withdrawals]
+    verbs: [create]
   # A rollback rewrites the pod template, restores ConfigMaps, and ends the pods that are left.
   - apiGroups: [modelseal.dev]
     resources: [modelrollbacks]

@@ -11,7 +11,7 @@ import click
 from modelseal import errors, files, snapshot
 from modelseal.api import base
 from modelseal.cli import authoring, options, signing, subjects
-from modelseal.core import claims, codes, impact, judgements, permissions, waivers, world
+from modelseal.core import claims, codes, docket, impact, judgements, permissions, waivers, world
 from modelseal.core.signing import envelopes
 
 Made = tuple[Sequence[str], claims.Body]
@@ -224,7 +224,8 @@ def resolve(known: _Context, subject: str, value: str, reason: str) -> Made:
 @_judgement
 def reinstate(known: _Context, name: str, reason: str) -> Made:
     """Lift one Withdrawal. Nothing rolls forward by itself. Role: governance."""
-    digests = [digest for digest, named in known.load().world.withdrawals.items() if name in named]
+    names = {name, name + docket.COMPANION}
+    digests = [digest for digest, named in known.load().world.withdrawals.items() if names & named.keys()]
     if not digests:
         raise errors.InputError(f"there is no Withdrawal {name}")
     return digests, claims.Reinstatement(known.now, name, reason)

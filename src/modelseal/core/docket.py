@@ -16,6 +16,9 @@ from modelseal.core import claims, clock, codec, codes, findings, keyring, lazy,
 B = TypeVar("B", bound=claims.Body)
 Code = codes.Code
 
+COMPANION = ".bytes"
+"""Ends the name of the Withdrawal that carries another from a record to its bytes."""
+
 
 class Filed(NamedTuple):
     """A claim from outside the release that is being judged."""
@@ -186,13 +189,18 @@ class Docket:
         started = self._started(subject)
         if not started:
             return []
+        lifted = self.reinstated(subject)
+        return [(name, spec) for name, spec in started if name not in lifted]
+
+    def reinstated(self, subject: str) -> set[str]:
+        """The names of the Withdrawals that are lifted from a digest."""
         # A reinstatement cannot vouch for its own key, so reinstatements play no part in this test.
-        lifted = {
-            signed.body.withdrawal
+        return {
+            signed.body.withdrawal + suffix
             for signed in self.about(claims.Reinstatement, subject)
             if not self._started(signed.signer.key) and not self._started(signed.claim.digest)
+            for suffix in ("", COMPANION)
         }
-        return [(name, spec) for name, spec in started if name not in lifted]
 
     def _started(self, subject: str) -> list[tuple[str, restrictions.WithdrawalSpec]]:
         named = self._sources.withdrawals.get(subject, {})

@@ -4,7 +4,7 @@ One thread may change a World while others read it: readers take each collection
 """
 
 import contextlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -214,6 +214,14 @@ class World:
         if cached is None or (cached.spec is not spec and cached.spec != spec) or cached.packs != packs:
             cached = self._closures[key] = closure.Closure(name, spec, packs)
         return cached
+
+    def shelves(self) -> Iterator[records.Shelf]:
+        """All that hold records: packs, releases and retained copies."""
+        yield from list(self.packs.values())
+        for namespace, named in list(self.releases.items()):
+            yield from (found.own_records for name in list(named) if (found := self.live(namespace, name)))
+        for copies in list(self.kept.values()):
+            yield from (self.retained(kept).own_records for kept in list(copies.values()))
 
     def filed(self) -> docket.Index:
         """Every Judgement, by type and subject."""
