@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from modelseal import snapshot
-from modelseal.core import workloads, world
+from modelseal.core import restore, workloads, world
 
 
 class Serving(NamedTuple):
@@ -47,8 +47,8 @@ def of_withdrawal(read: snapshot.Snapshot, withdrawal: snapshot.Manifest, at: da
     def state(each: Serving) -> tuple[bool, str | None]:
         """Whether it has ended, and the name of its admissible rollback."""
         found = judge.standing(each.key.namespace, each.bundle, at)
-        prior = judge.standing(each.key.namespace, found.rollback, at) if found and found.rollback else None
-        return bool(found and found.ended), prior.ruling.release.name if prior and prior.admitted else None
+        prior = restore.way_back(judge, each.key.namespace, found, at).prior
+        return bool(found and found.ended), prior.ruling.release.name if prior else None
 
     before = [state(each) for each in running]
     read.world.put(withdrawal)
@@ -66,14 +66,11 @@ def of_withdrawal(read: snapshot.Snapshot, withdrawal: snapshot.Manifest, at: da
             effects.append(Effect(each, name, "loses its rollback", f"{had_rollback} can no longer serve"))
         elif mode != "Enforce":
             effects.append(Effect(each, name, "is left running", f"its contract's mode is {mode}"))
-        elif each.key.kind not in _REWRITABLE:
-            effects.append(Effect(each, name, "stops", f"a {each.key.kind} cannot be rolled back"))
+        elif obstacle := restore.unwritable(read.objects[each.key]):
+            effects.append(Effect(each, name, "stops", obstacle))
         elif rollback:
             effects.append(Effect(each, name, "rolls back", f"to {rollback}"))
         else:
             why = f"its rollback, {had_rollback}, is reached too" if had_rollback else "it has no admissible rollback"
             effects.append(Effect(each, name, "stops", why))
     return effects
-
-
-_REWRITABLE = frozenset({"Deployment", "StatefulSet", "DaemonSet", "CronJob", "ModelEndpoint", "InferenceService"})

@@ -138,6 +138,15 @@ def test_withdraw_first_shows_what_would_happen(modelseal, fleet, subject, effec
     assert effect in modelseal("withdraw", subject, "--reason", "consent", "--dry-run", "-f", fleet).stdout
 
 
+def test_withdraw_foresees_that_what_another_controller_owns_stops(modelseal, save):
+    draft = builder.good()
+    owned = draft.deployment()
+    owned["metadata"]["ownerReferences"] = [{"kind": "Model", "name": "triage", "controller": True}]
+    path = save(*draft.policy.manifests(), *draft.releases(), owned)
+    result = modelseal("withdraw", "source-r7", "--reason", "consent", "--dry-run", "-f", path)
+    assert "stops: it is controlled by Model/triage" in result.stdout
+
+
 def test_a_withdrawal_can_be_scheduled_written_for_git_and_reinstated(modelseal, fleet, judge, verdict):
     out, later = fleet / "withdrawal.yaml", (NOW + DAY).isoformat()
     modelseal("withdraw", "source-r7", "--reason", "consent", "--at", later, "--out", out, "-f", fleet)

@@ -104,7 +104,7 @@ def test_a_claim_may_be_as_large_as_the_limit(over):
 def test_deep_nesting_inside_a_record_or_a_claim_is_a_finding():
     draft, nested = builder.good(), "[" * 100_000 + "]" * 100_000
     draft.written["code"] = draft.text("code").replace("{", '{"parameters":{"a":' + nested + "},", 1)
-    draft.extra_claims.append(envelopes.seal(nested.encode(), builder.key("ana")))
+    draft.extra_claims.append(envelopes.seal(b'{"predicate":%s}' % nested.encode(), builder.key("ana")))
     found = {f["code"] for f in findings(builder.everything(draft)) if "nested too deeply" in f["message"]}
     assert found == {Code.RECORD_MALFORMED, Code.CLAIM_MALFORMED}
 
@@ -177,7 +177,7 @@ def test_a_deeply_nested_pin_list_or_folder_is_refused(folder):
     path = support.save(folder, "pins.json", BOMBS["json arrays"][0])
     assert "nested too deeply" in capped.refusal("pins", "verify", ".", "--pins", path)
     folder.joinpath("model", *"d" * (limits.NESTING_DEPTH + 1)).mkdir(parents=True)
-    assert f"{limits.NESTING_DEPTH} levels" in capped.refusal("pins", "create", "model", "--out", "pins.json")
+    assert f"{limits.NESTING_DEPTH} levels" in capped.refusal("pins", "create", "model", "--out", "new.json")
 
 
 @pytest.mark.parametrize("over", [0, 1])

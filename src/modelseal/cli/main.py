@@ -1,7 +1,9 @@
 """The entry point. A command's module is imported only when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import importlib
-import pathlib
+import os
 import sys
 
 import click
@@ -56,7 +58,11 @@ class _Commands(click.Group):
             ctx.exit(2)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    commands=[click.Command(name) for name in COMMANDS],  # Only for "Did you mean".
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="modelseal")
 def cli() -> None:
     """Admit only verified model releases to Kubernetes, and roll them back whole.
@@ -66,5 +72,8 @@ def cli() -> None:
 
 
 def main() -> None:
-    plugin = pathlib.Path(sys.argv[0]).name.startswith("kubectl-")
+    # What imports make lives until the exit. Searching it for garbage, then and at the exit, took a sixth of `verify`.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    plugin = os.path.basename(sys.argv[0]).startswith("kubectl-")
     cli(prog_name="kubectl modelseal" if plugin else "modelseal")

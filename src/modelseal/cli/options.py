@@ -69,7 +69,9 @@ def refuse_overwrite(option: str, path: str, own: str) -> None:
     from modelseal import files
 
     if os.path.isfile(path) and (old := files.read_bytes(path)) and own.encode() not in old:
-        raise errors.InputError(f"{option} {path}: it holds something else, so it is not overwritten. Name another.")
+        raise errors.InputError(
+            f"{option} {path}: holds something else, so it is not overwritten. Delete it, or name another."
+        )
 
 
 def echo_json(value: Any) -> None:
