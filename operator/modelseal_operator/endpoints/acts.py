@@ -54,7 +54,7 @@ async def route(view: views.View) -> None:
 async def run(view: views.View) -> None:
     """A serving release that is refused for something missing is left exactly as it is."""
     look, workload = view.look, view.workload
-    for bundle in filter(view._may_run, view.plan.bundles):
+    for bundle in filter(view.may_run, view.plan.bundles):
         wanted = children.deployment(workload.item, view.spec, view.template(bundle))
         if bundle not in view.now.fleets:
             await configs.ensure(look, workload, bundle)
