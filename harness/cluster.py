@@ -57,6 +57,11 @@ class Cluster(client.Kubernetes):
         self.push_registry = f"127.0.0.1:{self._state['registry_port']}"
         """The same registry as this process sees it."""
 
+    @property
+    def env(self) -> dict[str, str]:
+        """In it, `modelseal` also finds the registry by the name that pods know."""
+        return super().env | {"MODELSEAL_MIRRORS": f"{self.registry}={self.push_registry}"}
+
     @functools.cached_property
     def busybox(self) -> str:
         """A tiny image with sh, httpd and nc, by digest. With no command, it idles."""

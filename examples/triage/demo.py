@@ -7,11 +7,9 @@ import argparse
 import contextlib
 import hashlib
 import json
-import os
 import re
 import shlex
 import subprocess
-import sys
 import tempfile
 import textwrap
 import threading
@@ -53,11 +51,7 @@ class Story:
         return self.kubernetes if isinstance(self.kubernetes, backends.Cluster) else None
 
     def run(self, command: str, status: int = 0, show: bool = True) -> str:
-        env = self.kubernetes.env if self.kubernetes else dict(os.environ)
-        env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
-        if self.cluster:
-            # The registry has one name inside the cluster and another here.
-            env["MODELSEAL_MIRRORS"] = f"{self.cluster.registry}={self.cluster.push_registry}"
+        env = self.kubernetes.env if self.kubernetes else None
         print(f"$ {command}", flush=True)
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         result = subprocess.run(shlex.split(command), cwd=self.folder, env=env, text=True, timeout=300, **streams)
