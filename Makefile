@@ -25,7 +25,8 @@ lint: $(VENV) ## check style, types and imports
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: setup lint ## lint, then run the tests (ARGS go to pytest)
+test: $(VENV) ## lint, then run the tests (ARGS go to pytest)
+	@$(MAKE) --no-print-directory --jobs=2 setup lint
 	$(BIN)/pytest $(ARGS)
 
 demo: $(VENV) ## serve, refuse and roll back a real model on a throwaway cluster

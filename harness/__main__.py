@@ -15,7 +15,6 @@ def main() -> None:
     for name, purpose in [
         ("up", "start a cluster that outlives this command"),
         ("down", "stop it, leaving only its logs"),
-        ("image", "build modelseal's image, push it there and print its digest"),
         ("install", "build the image, and install or upgrade the chart there"),
     ]:
         commands.add_parser(name, help=purpose).add_argument("directory", type=pathlib.Path)
@@ -32,10 +31,8 @@ def main() -> None:
     elif args.command == "up":
         started = clusters.start(args.directory, detach=True)
         print(f"export MODELSEAL_CLUSTER={started.directory} KUBECONFIG={started.kubeconfig}")
-    elif args.command == "down":
-        clusters.attach(args.directory).stop()
     else:
-        print(images.modelseal(clusters.attach(args.directory)))
+        clusters.attach(args.directory).stop()
 
 
 if __name__ == "__main__":

@@ -60,8 +60,9 @@ def install(*programs: str) -> list[str]:
         missing = _missing(programs)
         if shutil.which("micromamba"):
             _install_conda(sorted({CONDA[name] for name in missing if name in CONDA}))
-        if os.geteuid() == 0 and shutil.which("apt-get"):
-            _install_debian(sorted({DEBIAN[name] for name in missing if name in DEBIAN}))
+        if shutil.which("apt-get"):
+            if os.geteuid() == 0:
+                _install_debian(sorted({DEBIAN[name] for name in missing if name in DEBIAN}))
             if "promtool" in missing:
                 _unpack_promtool()
     return _missing(programs)
@@ -104,15 +105,17 @@ def _install_debian(packages: list[str]) -> None:
 
 
 def _unpack_promtool() -> None:
-    # conda-forge's Prometheus has no promtool, and installing Debian's would start a server.
-    print(f"Unpacking promtool from Debian's prometheus package into {PREFIX}", file=sys.stderr)
+    # conda-forge's Prometheus has no promtool, and installing Debian's would start a server. Unpacking needs no root.
+    print(f"Unpacking promtool from Debian's packages into {PREFIX}", file=sys.stderr)
     _update_package_lists()
-    with tempfile.TemporaryDirectory() as scratch:
-        processes.run(["apt-get", "download", "prometheus"], cwd=scratch)
-        processes.run(["dpkg-deb", "--extract", *pathlib.Path(scratch).glob("*.deb"), scratch])
-        (PREFIX / "conda-meta").mkdir(parents=True, exist_ok=True)
-        (PREFIX / "bin").mkdir(exist_ok=True)
-        shutil.copy(f"{scratch}/usr/bin/promtool", PREFIX / "bin")
+    for package in ("promtool", "prometheus"):  # before Debian 13, it was part of the second
+        with tempfile.TemporaryDirectory() as scratch:
+            if processes.run(["apt-get", "download", package], check=False, cwd=scratch).returncode == 0:
+                processes.run(["dpkg-deb", "--extract", *pathlib.Path(scratch).glob("*.deb"), scratch])
+                (PREFIX / "conda-meta").mkdir(parents=True, exist_ok=True)
+                (PREFIX / "bin").mkdir(exist_ok=True)
+                shutil.copy(f"{scratch}/usr/bin/promtool", PREFIX / "bin")
+                return
 
 
 def _update_package_lists() -> None:
