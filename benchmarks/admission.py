@@ -17,7 +17,7 @@ from typing import NamedTuple
 import msgspec
 
 from benchmarks import fleets, peers
-from harness import processes
+from harness import processes, webhooks
 
 CONNECTIONS = 32
 SECONDS = 4
@@ -89,7 +89,7 @@ def _capture(stage: peers.Stage) -> list[Case]:
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Recorder) as recorder:
         recorder.socket = context.wrap_socket(recorder.socket, server_side=True)
         threading.Thread(target=recorder.serve_forever, daemon=True).start()
-        server.apply(fleets.configuration(server, f"https://127.0.0.1:{recorder.server_port}/"))
+        server.apply(webhooks.configuration(server, f"https://127.0.0.1:{recorder.server_port}/"))
         processes.eventually(lambda: server.apply(stage.pods[0], "--dry-run=server") and cases)
         fleets.store(server, stage.pods)
         recorder.shutdown()

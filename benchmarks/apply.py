@@ -7,7 +7,7 @@ import statistics
 import time
 
 from benchmarks import fleets, peers
-from harness import processes
+from harness import processes, webhooks
 from modelseal.kube import client, resources
 
 CLIENTS = 50
@@ -42,7 +42,7 @@ def _register(stage: peers.Stage, url: str | None) -> None:
     bad = next(pod for pod in stage.pods if pod["metadata"]["name"].startswith("bad"))
     processes.eventually(lambda: server.apply(bad, "--dry-run=server"))
     if url:
-        server.apply(fleets.configuration(server, url))
+        server.apply(webhooks.configuration(server, url))
         processes.eventually(lambda: "denied" in server.apply(bad, "--dry-run=server", check=False).stderr)
 
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from datetime import timedelta
 
 from benchmarks import fleets, lineages
-from harness import apiserver
+from harness import apiserver, webhooks
 from modelseal.ledger import chain, documents, entries, exports
 from tests import builder
 
@@ -36,7 +36,7 @@ print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss
 def run(seed: int) -> dict:
     drafts = fleets.fleet(seed, 10 * RELEASES)
     figures: dict[str, dict] = {}
-    with fleets.cluster() as server, tempfile.TemporaryDirectory(prefix="modelseal-bench-") as scratch:
+    with webhooks.cluster() as server, tempfile.TemporaryDirectory(prefix="modelseal-bench-") as scratch:
         # An install has bytecode, which a work tree may lack. A first run of each command writes it.
         env = server.env | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{scratch}/bytecode"}
         for scale in (1, 10):

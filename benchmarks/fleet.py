@@ -10,7 +10,7 @@ import sys
 import time
 
 from benchmarks import admission, fleets
-from harness import apiserver, processes
+from harness import apiserver, processes, webhooks
 from tests import builder
 
 SMALL, LARGE = 1_000, 10_000
@@ -26,9 +26,9 @@ _QUIET_SECONDS = 5
 def run(seed: int) -> dict:
     drafts = fleets.fleet(seed, LARGE)
     # Two API servers, so that the two sizes can take turns and meet the same noise.
-    with fleets.cluster() as few:
+    with webhooks.cluster() as few:
         fleets.install(few, drafts[:SMALL])
-        with fleets.cluster() as many:
+        with webhooks.cluster() as many:
             fleets.install(many, drafts)
             small, large = _webhooks([(few, _cases(seed, drafts[:SMALL])), (many, _cases(seed, drafts))])
         operator = _operator(few)
@@ -60,12 +60,12 @@ def _webhooks(sizes: list[tuple[apiserver.ApiServer, list[admission.Case]]]) -> 
         replicas, figures = [], []
         for server, _ in sizes:
             started = time.perf_counter()
-            replicas.append(stack.enter_context(fleets.Webhook(server)))
+            replicas.append(stack.enter_context(webhooks.Webhook(server)))
             replicas[-1].wait_ready()
             ready = time.perf_counter() - started
             replicas[-1].wait_warm()
             figures.append({"ready_s": round(ready, 2), "warm_s": round(time.perf_counter() - started, 2)})
-            figures[-1]["warm_cpu_s"] = fleets.cpu_seconds(replicas[-1].process.pid)
+            figures[-1]["warm_cpu_s"] = processes.cpu_seconds(replicas[-1].process.pid)
         turns = [
             (each.context, each.port, "/validate", cases) for each, (_, cases) in zip(replicas, sizes, strict=True)
         ]
@@ -80,7 +80,7 @@ def _webhooks(sizes: list[tuple[apiserver.ApiServer, list[admission.Case]]]) -> 
 def _operator(server: apiserver.ApiServer) -> dict:
     """Renewing its Lease is how it stays the leader, so those writes are counted apart."""
     settings = {
-        "MODELSEAL_NAMESPACE": fleets.HOME,
+        "MODELSEAL_NAMESPACE": webhooks.HOME,
         "MODELSEAL_IMAGE": builder.CHECKER,
         "MODELSEAL_METRICS_PORT": str(apiserver.free_ports(1)[0]),
     }
@@ -98,13 +98,13 @@ def _operator(server: apiserver.ApiServer) -> dict:
             del now["leases"]
             if now != written:
                 written, last_write = now, time.perf_counter()
-        before, worked = len(server.writes()), fleets.cpu_seconds(process.pid)
+        before, worked = len(server.writes()), processes.cpu_seconds(process.pid)
         time.sleep(IDLE_SECONDS)
-        worked, idle = fleets.cpu_seconds(process.pid) - worked, _writes(server, before)
+        worked, idle = processes.cpu_seconds(process.pid) - worked, _writes(server, before)
         return {
             "settled_s": round(last_write - started, 1),
             "writes_to_settle": written.total(),
-            "memory_mib": fleets.memory_mib(process.pid),
+            "memory_mib": processes.memory_mib(process.pid),
             "idle_share_of_core": round(worked / IDLE_SECONDS, 4),
             "idle_lease_renewals": idle.pop("leases", 0),
             "idle_writes": dict(idle),

@@ -14,6 +14,7 @@ from concurrent import futures
 from typing import NamedTuple
 
 from benchmarks import fleets, lineages
+from harness import webhooks
 from modelseal.core import impact, records
 from modelseal.kube import client, resources
 from tests import builder
@@ -68,9 +69,9 @@ def _withdrawal(seed: int) -> dict:
     bystander.nodes["shared"] = builder.Node("dataset", "another-source", licence="CC-BY-4.0")
     reached = [fleets.review(fleets.pod(draft, "p")) for draft in random.Random(seed).sample(drafts, RELEASES)]
     spared = fleets.review(fleets.pod(bystander, "p"))
-    with fleets.cluster() as server, contextlib.ExitStack() as stack:
+    with webhooks.cluster() as server, contextlib.ExitStack() as stack:
         fleets.install(server, [*drafts, bystander])
-        replicas = [stack.enter_context(fleets.Webhook(server)) for _ in range(REPLICAS)]
+        replicas = [stack.enter_context(webhooks.Webhook(server)) for _ in range(REPLICAS)]
         for replica in replicas:
             replica.wait_warm()
         gc.freeze()  # a collection here would pass for a stall there
@@ -99,7 +100,7 @@ async def _withdraw(kubeconfig: pathlib.Path, subject: str) -> float:
         return sent
 
 
-def _until_all_refused(replica: fleets.Webhook, reviews: list[bytes]) -> list[Answer]:
+def _until_all_refused(replica: webhooks.Webhook, reviews: list[bytes]) -> list[Answer]:
     answers, refused, deadline = [], 0, time.perf_counter() + 60
     for answer in _ask(replica, reviews):
         answers.append(answer)
@@ -111,7 +112,7 @@ def _until_all_refused(replica: fleets.Webhook, reviews: list[bytes]) -> list[An
     return answers
 
 
-def _meanwhile(replica: fleets.Webhook, review: bytes, sweeps: list[futures.Future]) -> list[Answer]:
+def _meanwhile(replica: webhooks.Webhook, review: bytes, sweeps: list[futures.Future]) -> list[Answer]:
     answers = []
     for answer in _ask(replica, [review]):
         answers.append(answer)
@@ -123,7 +124,7 @@ def _meanwhile(replica: fleets.Webhook, review: bytes, sweeps: list[futures.Futu
     return answers
 
 
-def _ask(replica: fleets.Webhook, reviews: list[bytes]) -> Iterator[Answer]:
+def _ask(replica: webhooks.Webhook, reviews: list[bytes]) -> Iterator[Answer]:
     with contextlib.closing(replica.connect()) as connection:
         for review in itertools.cycle(reviews):
             asked = time.perf_counter()

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from benchmarks import fleets
-from harness import apiserver, processes, tools
+from harness import apiserver, processes, tools, webhooks
 from tests import builder
 
 RELEASES = 1_000
@@ -18,7 +18,7 @@ RELEASES = 1_000
 
 class Stage(NamedTuple):
     server: apiserver.ApiServer
-    webhook: fleets.Webhook
+    webhook: webhooks.Webhook
     opa_port: int
     pods: list[fleets.Object]
 
@@ -28,9 +28,9 @@ def stage(seed: int) -> Iterator[Stage]:
     tools.activate()
     tools.require("opa", "helm")
     drafts = fleets.fleet(seed, RELEASES)
-    with fleets.cluster() as server:
+    with webhooks.cluster() as server:
         fleets.install(server, drafts)
-        with fleets.Webhook(server) as webhook, _opa(server, drafts) as port:
+        with webhooks.Webhook(server) as webhook, _opa(server, drafts) as port:
             webhook.wait_warm()
             yield Stage(server, webhook, port, fleets.pods(random.Random(seed), drafts))
 

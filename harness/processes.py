@@ -95,3 +95,13 @@ def eventually(condition: Callable[[], T | None], timeout: float = 60, *, interv
         if time.monotonic() >= deadline:
             raise TimeoutError(f"not true after {timeout:g} s; last result: {last}") from cause
         time.sleep(interval)
+
+
+def memory_mib(pid: int) -> float:
+    status = pathlib.Path(f"/proc/{pid}/status").read_text()
+    return round(int(status.partition("VmRSS:")[2].split()[0]) / 1024, 1)
+
+
+def cpu_seconds(pid: int) -> float:
+    user, system = pathlib.Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")

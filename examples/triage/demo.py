@@ -21,8 +21,7 @@ from pathlib import Path
 
 import jinja2
 
-from benchmarks import fleets
-from harness import apiserver, client, clusters, errors, images, install, processes, tools
+from harness import apiserver, client, clusters, errors, images, install, processes, tools, webhooks
 from harness import cluster as backends
 from modelseal import files
 
@@ -265,9 +264,9 @@ def bake() -> dict[str, str]:
 @contextlib.contextmanager
 def guarded_apiserver() -> Iterator[apiserver.ApiServer]:
     """An API server that asks the webhook, which runs beside it as a local process."""
-    with fleets.cluster() as server, fleets.Webhook(server) as webhook:
+    with webhooks.cluster() as server, webhooks.Webhook(server) as webhook:
         webhook.wait_ready()
-        server.apply(fleets.configuration(server, webhook.url))
+        server.apply(webhooks.configuration(server, webhook.url))
         # The API server takes a moment to start calling a new webhook.
         probe = ["create", "--dry-run=server", f"--filename={images.REPOSITORY}/examples/friday/policy.yaml"]
         processes.eventually(lambda: server.kubectl(*probe) and webhook.decisions.read_text())

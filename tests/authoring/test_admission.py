@@ -2,8 +2,7 @@
 
 import pytest
 
-from benchmarks import fleets
-from harness import processes
+from harness import processes, webhooks
 from tests import builder
 from tests.authoring import support
 
@@ -11,10 +10,10 @@ from tests.authoring import support
 @pytest.fixture(scope="module")
 def server(samples, start_apiserver):
     with start_apiserver() as started:
-        fleets.prepare(started)
-        with fleets.Webhook(started) as replica:
+        webhooks.prepare(started)
+        with webhooks.Webhook(started) as replica:
             replica.wait_ready()
-            started.apply(fleets.configuration(started, replica.url))
+            started.apply(webhooks.configuration(started, replica.url))
             probe = builder.resource("ClosureContract", "probe", {"revision": 1, "use": "u", "trustPolicy": "t"})
             processes.eventually(lambda: started.apply(probe, "--dry-run=server") and replica.decisions.read_text())
             yield started

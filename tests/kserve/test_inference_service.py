@@ -7,8 +7,7 @@ import sys
 
 import pytest
 
-from benchmarks import fleets
-from harness import apiserver, processes
+from harness import apiserver, processes, webhooks
 from modelseal import files
 from modelseal.core import kserve
 from tests import builder
@@ -135,18 +134,18 @@ def test_it_is_checked_on_apply_its_pods_bind_and_a_rollback_rewrites_it(start_a
     kinds = {"MODELSEAL_WORKLOAD_KINDS": json.dumps([KIND])}
     with start_apiserver() as server:
         server.apply(definition())
-        fleets.prepare(server)
+        webhooks.prepare(server)
         account = {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "default", "namespace": "prod"}}
         server.apply([*r7.policy.manifests(), account, *r7.releases()])
-        settings = {"MODELSEAL_NAMESPACE": fleets.HOME, "MODELSEAL_IMAGE": builder.CHECKER, **kinds}
+        settings = {"MODELSEAL_NAMESPACE": webhooks.HOME, "MODELSEAL_IMAGE": builder.CHECKER, **kinds}
         settings |= {"MODELSEAL_METRICS_PORT": str(apiserver.free_ports(1)[0]), "MODELSEAL_CERTIFICATES": "nothing"}
         operator = processes.Tethered(
             [pathlib.Path(sys.executable).with_name("modelseal-operator")], env=server.env | settings
         )
         try:
-            with fleets.Webhook(server, **kinds) as webhook:
+            with webhooks.Webhook(server, **kinds) as webhook:
                 webhook.wait_ready()
-                server.apply(fleets.configuration(server, webhook.url, [KIND]))
+                server.apply(webhooks.configuration(server, webhook.url, [KIND]))
                 story(server, r7, first, served)
         finally:
             operator.kill()

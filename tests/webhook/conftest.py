@@ -3,8 +3,7 @@ import uuid
 
 import pytest
 
-from benchmarks import fleets
-from harness import processes
+from harness import processes, webhooks
 from tests import builder
 from tests.webhook import kinds
 
@@ -13,16 +12,16 @@ from tests.webhook import kinds
 def server(start_apiserver):
     with start_apiserver() as started:
         started.apply(map(kinds.definition, kinds.VALUES))
-        fleets.prepare(started)
+        webhooks.prepare(started)
         yield started
 
 
 @pytest.fixture(scope="package")
 def webhook(server):
     """A replica behind the chart's own rules."""
-    with fleets.Webhook(server, MODELSEAL_WORKLOAD_KINDS=json.dumps(kinds.VALUES)) as replica:
+    with webhooks.Webhook(server, MODELSEAL_WORKLOAD_KINDS=json.dumps(kinds.VALUES)) as replica:
         replica.wait_ready()
-        server.apply(fleets.configuration(server, replica.url, kinds.VALUES))
+        server.apply(webhooks.configuration(server, replica.url, kinds.VALUES))
         probe = builder.resource("ClosureContract", "probe", {"revision": 1, "use": "u", "trustPolicy": "t"})
         processes.eventually(lambda: server.apply(probe, "--dry-run=server") and replica.decisions.read_text())
         yield replica

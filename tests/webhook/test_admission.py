@@ -4,7 +4,7 @@ import json
 import pytest
 
 from benchmarks import fleets
-from harness import apiserver, processes
+from harness import apiserver, processes, webhooks
 from modelseal import limits
 from modelseal.api import base
 from modelseal.core.binding import podspec
@@ -116,7 +116,7 @@ def test_the_way_out_is_open_with_the_webhook_down(server, webhook, draft):
     server.apply([pod, deployment])
     spoiled = copy.deepcopy(deployment)
     spoiled["spec"]["template"]["spec"]["containers"][0]["args"] = ["other"]
-    server.apply(fleets.configuration(server, f"https://127.0.0.1:{apiserver.free_ports(1)[0]}/validate"))
+    server.apply(webhooks.configuration(server, f"https://127.0.0.1:{apiserver.free_ports(1)[0]}/validate"))
     try:
         processes.eventually(lambda: "failed calling" in server.apply(spoiled, check=False).stderr)
         deployment["spec"]["replicas"] = 1
@@ -130,14 +130,14 @@ def test_the_way_out_is_open_with_the_webhook_down(server, webhook, draft):
         ):
             server.kubectl("-n", draft.name, *command.split())
         server.apply(builder.withdrawal(draft.digest))
-        server.kubectl("run", "own", "--image=modelseal", "-n", fleets.HOME)
+        server.kubectl("run", "own", "--image=modelseal", "-n", webhooks.HOME)
     finally:
-        server.apply(fleets.configuration(server, webhook.url, kinds.VALUES))
+        server.apply(webhooks.configuration(server, webhook.url, kinds.VALUES))
         processes.eventually(lambda: "denied the request" in server.apply(spoiled, check=False).stderr)
 
 
 def test_the_match_conditions_free_what_the_normaliser_frees(server):
-    condition = fleets.configuration(server, "https://127.0.0.1")["webhooks"][1]["matchConditions"][0]["expression"]
+    condition = webhooks.configuration(server, "https://127.0.0.1")["webhooks"][1]["matchConditions"][0]["expression"]
     for kind, apart in (
         (podspec.PodSpec, ["containers", "initContainers", "securityContext"]),
         (podspec.Container, ["livenessProbe", "readinessProbe", "startupProbe", "securityContext"]),

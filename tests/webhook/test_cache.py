@@ -1,7 +1,7 @@
 import sys
 
 from benchmarks import fleets
-from harness import processes
+from harness import processes, webhooks
 from tests import builder
 
 # A replica whose watches hang without a word, and which gives up on them sooner than one as shipped.
@@ -21,7 +21,7 @@ def test_a_replica_with_dead_watches_reads_what_it_misses_and_then_refuses_pods(
     """kopf#957: a watch died silently."""
     draft = builder.Draft("late", policy=builder.Policy("late", "late"))
     review = fleets.review(fleets.pod(draft, "p"))
-    with fleets.Webhook(server, [sys.executable, "-c", DEAF]) as replica:
+    with webhooks.Webhook(server, [sys.executable, "-c", DEAF]) as replica:
         replica.wait_ready()
         server.apply([*draft.policy.manifests(), draft.release()])
         assert replica.ask(review)["allowed"]
@@ -46,7 +46,7 @@ main.main()
 
 def test_a_release_that_was_deleted_unseen_is_forgotten(server, draft):
     review = fleets.review(fleets.pod(draft, "p"))
-    with fleets.Webhook(server, [sys.executable, "-c", RELISTING]) as replica:
+    with webhooks.Webhook(server, [sys.executable, "-c", RELISTING]) as replica:
         replica.wait_ready()
         assert replica.ask(review)["allowed"]
         server.kubectl("delete", "--namespace", draft.name, "modelrelease", draft.name)

@@ -4,7 +4,7 @@ import time
 from concurrent import futures
 
 from benchmarks import fleets, lineages
-from harness import processes
+from harness import processes, webhooks
 from modelseal_webhook import lanes
 from tests import builder
 
@@ -32,7 +32,7 @@ def test_a_small_release_is_admitted_while_a_huge_one_is_being_verified(server, 
     packs = {f"pack-{number}": texts[number::37] for number in range(37)}
     release["spec"]["packs"] = list(packs)
     small, huge = (fleets.review(fleets.pod(each, "p")) for each in (draft, large.draft))
-    with fleets.Webhook(server) as replica, futures.ThreadPoolExecutor() as pool:
+    with webhooks.Webhook(server) as replica, futures.ThreadPoolExecutor() as pool:
         server.apply(policy)
         fleets.store(server, [builder.resource("LineagePack", n, {"records": t}, "prod") for n, t in packs.items()])
         replica.wait_warm()

@@ -9,7 +9,7 @@ from concurrent import futures
 import pytest
 
 from benchmarks import fleets
-from harness import pki, processes
+from harness import pki, processes, webhooks
 from tests import builder
 
 
@@ -17,11 +17,11 @@ def test_a_replica_waits_for_its_secret_and_rotates_with_no_failed_request(serve
     """gatekeeper#248 and gatekeeper#1045."""
     pki.create(tmp_path / "next", ["127.0.0.1"])
     review = fleets.review(fleets.pod(draft, "p"))
-    with fleets.Webhook(server, MODELSEAL_TLS_SECRET="rotating") as replica:
+    with webhooks.Webhook(server, MODELSEAL_TLS_SECRET="rotating") as replica:
         processes.eventually(lambda: "TLS Secret" in replica.get("/readyz")[1])
         with pytest.raises(ConnectionRefusedError):
             replica.ask(review)
-        server.apply(fleets.tls_secret(server.pki, "rotating"))
+        server.apply(webhooks.tls_secret(server.pki, "rotating"))
         replica.wait_ready()
         replica.context.load_verify_locations(tmp_path / "next/ca.crt")
         rotated, trusting_next = threading.Event(), ssl.create_default_context(cafile=tmp_path / "next/ca.crt")
@@ -45,7 +45,7 @@ def test_a_replica_waits_for_its_secret_and_rotates_with_no_failed_request(serve
         with futures.ThreadPoolExecutor() as pool:
             clients = [pool.submit(keep_asking) for _ in range(4)]
             try:
-                server.apply(fleets.tls_secret(tmp_path / "next", "rotating"))
+                server.apply(webhooks.tls_secret(tmp_path / "next", "rotating"))
                 processes.eventually(serves_only_the_next)
             finally:
                 rotated.set()
@@ -54,8 +54,8 @@ def test_a_replica_waits_for_its_secret_and_rotates_with_no_failed_request(serve
         replica.context = trusting_next
         assert all(replica.ask(review)["allowed"] for _ in range(20))
 
-        mismatched = fleets.tls_secret(server.pki, "rotating")
-        mismatched["data"]["tls.key"] = fleets.tls_secret(tmp_path / "next")["data"]["tls.key"]
+        mismatched = webhooks.tls_secret(server.pki, "rotating")
+        mismatched["data"]["tls.key"] = webhooks.tls_secret(tmp_path / "next")["data"]["tls.key"]
         assert '"error"' not in replica.log.read_text()
         server.apply(mismatched)
         processes.eventually(lambda: "holds no usable certificate" in replica.log.read_text())
@@ -70,11 +70,11 @@ def test_a_replica_waits_for_its_secret_and_rotates_with_no_failed_request(serve
 
 def test_a_replica_can_start_before_the_crds_exist(start_apiserver):
     draft = builder.Draft()
-    with start_apiserver() as bare, fleets.Webhook(bare) as replica:
+    with start_apiserver() as bare, webhooks.Webhook(bare) as replica:
         processes.eventually(lambda: "lost track of modelreleases" in replica.log.read_text())
         assert replica.get("/healthz")[0] == http.client.OK
         assert "are the CRDs installed" in replica.get("/readyz")[1]
-        fleets.prepare(bare)
+        webhooks.prepare(bare)
         fleets.install(bare, [draft])
         replica.wait_ready()
         assert replica.ask(fleets.review(fleets.pod(draft, "p")))["allowed"]
