@@ -82,11 +82,13 @@ class Run:
         item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
 
     def _candidates(self, mutant: mutants.Mutant) -> list[str]:
-        """The tests that reach the mutant's statement, likeliest killers first."""
+        """The tests that reach the mutant's statement, likeliest killers first. Signing answers to its own alone."""
         causing, start, line = self._causing[mutant.module], mutant.statement.start, mutant.span.start.line
         reaching = set(causing.get((start.line, start.column, "ran"), ()))
         if _IMPORT in reaching or not mutant.function:
             reaching = set(self._tests)
+        folder = "tests/signing/" if mutant.module.startswith("signing.") else "tests/"
+        reaching = {name for name in reaching if name.startswith(folder)}
         # A test that takes a rare turn near the mutant is probably about that code.
         nearness: collections.defaultdict[str, float] = collections.defaultdict(float)
         for event, names in causing.items():

@@ -156,3 +156,16 @@ def test_a_kserve_template_is_judged_with_the_containers_that_its_pods_will_get(
     assert refused(release, pod) == set()
     assert Code.CONTAINER_UNKNOWN in refused(release, pod, template=True)
     assert Code.FIELD_DIFFERS in refused(release, {"metadata": pod["metadata"]}, template=True)
+
+
+def test_a_withdrawn_image_is_known_by_its_bare_digest_too():
+    pod = bare(TOOL | {"image": sha("backup")})
+    assert refused(draft(), pod, builder.withdrawal(sha("backup"))) == {Code.WITHDRAWN, Code.BUNDLE_NOT_NAMED}
+
+
+def test_a_pod_is_bound_even_to_a_refused_release_unless_there_is_no_policy_to_bind_it_by():
+    release = draft()
+    pod = edited(release, CASES["args"][0])
+    assert refused(release, pod, at=NOW + 90 * DAY) == {Code.APPROVAL_EXPIRED, Code.FIELD_DIFFERS}
+    judge = builder.judge(*release.policy.manifests()[:2], release.release(), builder.withdrawal(sha("other")))
+    assert [finding.code for finding in judge.admit_manifest("prod", pod, NOW).findings] == [Code.TRUST_MISSING]

@@ -115,3 +115,16 @@ def test_the_permitted_uses_are_those_that_every_source_has_now():
         filings.supersede("data-office", filings.digest_of(replaced)),
     ]
     assert builder.standing(draft, *extra).ruling.verdict.permitted_uses == ("open", USE)
+
+
+def test_where_no_decision_is_demanded_no_use_is_said_to_be_permitted():
+    draft = builder.Draft(policy=builder.Policy(requirePermissions=False, unknownProvenanceUses=[USE]))
+    draft.nodes["source"].fields["provenance"] = "unknown"
+    ruling = builder.standing(draft).ruling.verdict
+    assert (ruling.findings, ruling.permitted_uses) == ((), ())
+
+
+def test_no_exception_stands_in_for_a_withdrawn_permission():
+    draft = builder.Draft()
+    leave = filings.waiver(draft.digest, Code.PERMISSION_MISSING)
+    assert builder.codes(draft, leave, builder.withdrawal(draft.claim_digest("use:source"))) == {Code.CLAIM_WITHDRAWN}

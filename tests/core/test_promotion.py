@@ -313,7 +313,7 @@ def test_ending_on_more_replaces_a_finding_and_keeps_the_others():
 def test_a_retention_counts_where_a_date_of_creation_is_unknown():
     draft = builder.Draft()
     space, kept = draft.policy.manifests()[0], draft.retention()
-    space["metadata"]["creationTimestamp"] = "2026-01-01T00:00:00Z"
+    space["metadata"] |= {"uid": "new", "creationTimestamp": "2026-01-01T00:00:00Z"}
     assert builder.standing(draft, space, kept).promoted
     kept["metadata"]["creationTimestamp"] = "2026-01-01T00:00:00Z"
     assert builder.standing(draft, kept).promoted
@@ -324,3 +324,18 @@ def test_a_retained_checker_image_still_runs_the_pin_check():
     kept = draft.retention()
     draft.policy.trust["checkerImages"] = []
     assert builder.judge(*draft.policy.manifests(), kept).admit_manifest("prod", draft.template(), NOW).admitted
+
+
+def test_a_rejection_in_the_release_ends_it_once_its_signer_is_given_the_role():
+    draft = builder.Draft()
+    draft.extra_claims.append(builder.sign("on-call", draft.digest, claims.Rejection(NOW, "biased")))
+    kept = draft.retention()
+    assert builder.codes(draft, kept) == set()
+    draft.policy.identity("on-call")["grants"].append({"role": "release-approver"})
+    assert [finding.code for finding in builder.standing(draft, kept).findings if finding.ends] == [Code.REJECTED]
+
+
+def test_a_promoted_release_needs_no_rollback_of_its_own_to_rule_out_a_stop_plan():
+    policy = builder.Policy(onWithdrawal={"alsoEndOn": ["RollbackMissing"]})
+    old = builder.Draft("r6", rollback=builder.Draft("r5", policy=policy))
+    assert builder.codes(builder.Draft(policy=policy), old.release(), old.retention()) == {Code.STOP_PLAN_NOT_ALLOWED}

@@ -65,9 +65,8 @@ def test_with_no_quorum_no_gate_is_left_unjudged_and_with_no_contract_all_are():
     assert (found.findings, found.ruling.verdict.unjudged, found.rollback) == ((), (), None)
     unlabelled = builder.judge(draft.release()).standing("prod", draft.digest, NOW)
     assert unlabelled.ruling.verdict.unjudged == codes.SIX_GATES
-    assert [finding.message for finding in unlabelled.findings] == [
-        "the namespace prod has no label modelseal.dev/contract"
-    ]
+    (finding,) = unlabelled.findings
+    assert (finding.subject, finding.message) == ("", "the namespace prod has no label modelseal.dev/contract")
 
 
 @pytest.mark.parametrize(("kind", "name"), [("ClosureContract", "standard"), ("TrustPolicy", "standard")])
@@ -104,6 +103,7 @@ def test_the_live_copy_rules_while_it_passes_and_the_retained_one_after():
     draft = builder.Draft()
     now, later = (builder.standing(draft, draft.retention(), at=at) for at in (NOW, NOW + 90 * DAY))
     assert (now.ruling is now.today, later.ruling is later.settled) == (True, True)
+    assert builder.standing(draft).settled is None
     assert now.today.terms == now.settled.terms == draft.policy.terms
 
 

@@ -18,7 +18,7 @@ COSIGN2 = {"base64Signature": base64.b64encode(json.dumps(DSSE).encode()).decode
 
 FORMS = {
     "bundle v0.3": BUNDLE,
-    "bundle v0.1": BUNDLE | {"mediaType": "application/vnd.dev.sigstore.bundle+json;version=0.1"},
+    **{v: BUNDLE | {"mediaType": f"application/vnd.dev.sigstore.bundle+json;version={v}"} for v in (0.1, 0.2, 0.3)},
     "bare DSSE": DSSE,
     "URL-safe base64": DSSE | {"payload": base64.urlsafe_b64encode(PAYLOAD).decode().rstrip("=")},
     "cosign 2": COSIGN2,
@@ -72,6 +72,11 @@ def test_a_claim_may_be_as_long_as_the_limit_and_no_longer(monkeypatch):
     assert envelopes.parse(SEALED).payload == PAYLOAD
     with pytest.raises(errors.InputError, match="may have"):
         envelopes.seal(PAYLOAD * 2, KEY)
+
+
+def test_text_that_is_not_unicode_is_refused():
+    with pytest.raises(errors.InputError, match="not a Sigstore bundle"):
+        envelopes.parse('{"payload":"\ud800"}')
 
 
 def test_a_second_payload_is_refused():

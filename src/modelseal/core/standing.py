@@ -101,7 +101,7 @@ class Hearing:
         if not self.terms or not (trusted := self.world.trust.get(self.terms.trust_policy)):
             return None
         sources = self._sources(self.terms, docket.index(self._siblings(release)))
-        taken = self.world.names.get(f"{self.namespace}/{release.name}", release.digest)
+        taken = self.world.names.get(f"{self.namespace}/{release.name}")
         neighbours = case.Neighbours(self._fallback, lambda model: self._promoted(model, release.digest))
         return case.Case(
             self.namespace,
@@ -139,7 +139,7 @@ class Hearing:
         """The claims in other copies of the release, live or retained."""
         for name in self.world.named(self.namespace, release.digest):
             other = self.world.live(self.namespace, name)
-            if other and other.spec.claims != release.spec.claims:
+            if other and other is not release:
                 yield from map(docket.Filed, other.claims.parsed[0])
         if kept := self.kept(release.digest):
             yield from kept.later

@@ -52,8 +52,8 @@ class Verifier:
     def __init__(self, known: world.World) -> None:
         self.world = known
         self._epoch = -1
-        self._memos: dict[str, tuple[int, dict[str, Memo]]] = {}
-        self._catalogues: dict[str, tuple[tuple[int, int], inputs.Catalogue]] = {}
+        self._memos: dict[str, tuple[int | None, dict[str, Memo]]] = {}
+        self._catalogues: dict[str, tuple[tuple[int, int | None], inputs.Catalogue]] = {}
 
     def hearing(self, namespace: str, at: datetime) -> Hearing:
         return Hearing(self.world, namespace, at)
@@ -62,7 +62,7 @@ class Verifier:
         """Taken before judging, so that a verdict which raced with a change lands on a discarded shelf."""
         if self._epoch != (epoch := self.world.epoch):
             self._memos, self._epoch = {}, epoch
-        epoch, entry = self.world.epochs.get(namespace, 0), self._memos.get(namespace)
+        epoch, entry = self.world.epochs.get(namespace), self._memos.get(namespace)
         if entry is None or entry[0] != epoch:
             entry = self._memos[namespace] = (epoch, {})
         return entry[1]
@@ -126,9 +126,7 @@ class Verifier:
     def bind(self, namespace: str, memo: Memo, pod: podspec.Template, at: datetime, template: bool) -> Admission:
         """The rest of `admit`, given the memo of the pod's bundle. It judges no release, so it is always quick."""
         if template and (uri := pod.metadata.annotations.get(kserve.SOURCE_ANNOTATION)):
-            pod = podspec.convert(
-                kserve.with_modelcar({"spec": {}} | msgspec.json.decode(msgspec.json.encode(pod)), uri)
-            )
+            pod = podspec.convert(kserve.with_modelcar(msgspec.json.decode(msgspec.json.encode(pod)), uri))
         found: list[Finding] = []
         for binding in memo.bindings:
             if not (found := binding.check(pod, template)):
@@ -172,7 +170,7 @@ class Verifier:
         return Admission(self.mode(namespace), remaining, notices, bound=not remaining)
 
     def _catalogue(self, hearing: Hearing) -> inputs.Catalogue:
-        epochs = (self.world.epoch, self.world.epochs.get(hearing.namespace, 0))
+        epochs = (self.world.epoch, self.world.epochs.get(hearing.namespace))
         cached = self._catalogues.get(hearing.namespace)
         if cached is None or cached[0] != epochs:
             cached = self._catalogues[hearing.namespace] = (epochs, inputs.Catalogue(hearing))
@@ -180,7 +178,7 @@ class Verifier:
 
     def _withdrawn_images(self, namespace: str, pod: podspec.Template, at: datetime) -> Iterator[Finding]:
         """Sidecars, checkers and exempt programs are in no bundle, and can be withdrawn all the same."""
-        images = {image.partition("@")[2]: image for image in serving.pod_images(pod.spec)}
+        images = {serving.digest_of(image) or image: image for image in serving.pod_images(pod.spec)}
         return self._withdrawn(namespace, images, at)
 
     def _withdrawn(self, namespace: str, named: Mapping[str, str], at: datetime) -> Iterator[Finding]:
