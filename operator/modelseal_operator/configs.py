@@ -3,7 +3,7 @@
 from modelseal.core import reasons, workloads
 from modelseal.core.binding import compose, config
 from modelseal.kube import client, resources
-from modelseal_operator import state, survey, visit
+from modelseal_operator import state, survey, visit, work
 
 # Helm refuses to take over an object without these, which would block the commit of the restored release.
 _HELM_LABEL = "app.kubernetes.io/managed-by"
@@ -45,7 +45,8 @@ async def collect(look: visit.Visit) -> None:
     if not ours:
         return
     staged = (t for job in known.within("Job", namespace).values() for t in workloads.templates(job))
-    for bundle in {*look.uses, *known.world.kept.get(namespace, ()), *map(workloads.bundle_of, staged)} - {""}:
+    bundles = {*look.uses, *known.world.kept.get(namespace, ()), *map(workloads.bundle_of, staged)} - {""}
+    async for bundle in work.in_turns(bundles):
         found = look.standing(bundle)
         if not found or not found.ruling.release.bundle:
             # Its pods may mount any of them.

@@ -26,6 +26,8 @@ Priority = work.Priority
 _HUSH_SECONDS = 0.3
 # Work that reads every release waits for the rest of a commit.
 _BATCH_SECONDS = 2
+# To count what it affects, each Withdrawal looks at every release. So many looks take a few hundredths of a core.
+_RECOUNTS_PER_SECOND = 5_000
 
 
 class Controller:
@@ -74,23 +76,29 @@ class Controller:
         if self._epoch != known.epoch:
             self._epoch = known.epoch
             if kind == "Withdrawal":
-                self._wake_reached(item["spec"]["subject"])
+                self.queue.add_first(Key("Subject", "", item["spec"]["subject"]))
             else:
                 self._wake_everything()
         elif self._epochs.get(namespace) != known.epochs.get(namespace):
             self._epochs[namespace] = known.epochs[namespace]
             self.wake(namespace)
             self.queue.add(Key("Releases", namespace), Priority.SWEEP)
-            self.queue.add_after(Key("Restrictions"), Priority.SWEEP, _BATCH_SECONDS)
+            pairs = len(known.withdrawals) * sum(map(len, known.releases.values()))
+            self.queue.add_after(Key("Recount"), Priority.SWEEP, _BATCH_SECONDS + pairs / _RECOUNTS_PER_SECOND)
         elif namespace and kind != "ModelRelease":
             self.wake(namespace)
 
-    def _wake_reached(self, subject: str) -> None:
+    async def _wake_reached(self, subject: str) -> None:
         """A cut-over should not queue behind bystanders. They follow, since a withdrawn key is in no closure."""
-        self.queue.add_after(Key("Everything"), Priority.SERVING, _HUSH_SECONDS)
-        for namespace, release in impact.closures(self.known.verifier):
-            if impact.mentions(release, subject):
-                self.wake(namespace)
+        woken = set()
+        try:
+            async for namespace, release in work.in_turns(impact.closures(self.known.verifier)):
+                if namespace not in woken and impact.mentions(release, subject):
+                    woken.add(namespace)
+                    self.queue.add_first(Key("Namespace", namespace))
+        finally:
+            self.queue.hush(_HUSH_SECONDS)
+            self.queue.add_after(Key("Everything"), Priority.SERVING, _HUSH_SECONDS)
 
     def _wake_everything(self) -> None:
         objects = self.known.objects
@@ -122,12 +130,16 @@ class Controller:
                 return await restrictions.update_withdrawal(self.tools, key.name)
             case "Judgement":
                 return await restrictions.update_judgement(self.tools, key.name)
+            case "Subject":
+                await self._wake_reached(key.name)
             case "Everything":
                 self._wake_everything()
             case "Releases":
                 self._sweep("ModelRelease", key.namespace)
             case "Restrictions":
                 self._sweep("Judgement")
+                self._sweep("Withdrawal")
+            case "Recount":
                 self._sweep("Withdrawal")
             case "Store":
                 await self.tools.store.drop_orphans()
@@ -142,7 +154,7 @@ class Controller:
     async def _visit(self, namespace: str) -> datetime:
         look = visit.Visit(self.tools, namespace, state.now())
         try:
-            found = self._surveyor.survey(namespace, look.at)
+            found = await self._surveyor.survey(namespace, look.at)
             self.unbound[namespace] = sum(pod.running and not pod.bound for each in found for pod in each.pods)
             failure = await namespaces.tend(look, found)
         finally:

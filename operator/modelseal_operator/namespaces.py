@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Iterable, Sequence
 
 from modelseal import errors
 from modelseal.core import reasons, restore, workloads
@@ -17,6 +17,7 @@ from modelseal_operator import (
     survey,
     upkeep,
     visit,
+    work,
 )
 
 _log = logging.getLogger(__name__)
@@ -26,16 +27,34 @@ async def tend(look: visit.Visit, found: Sequence[survey.Workload]) -> Exception
     """Returns the first failure. One workload's never holds up another's rollback."""
     staged = [workload for workload in found if staging.key_of(workload.item)]
     others = [workload for workload in found if not staging.key_of(workload.item)]
-    others.sort(key=lambda workload: workload.kind != "ModelEndpoint")
-    failures = await _all([_workload(look, workload) for workload in others])
+    others.sort(key=lambda workload: (not _has_ended_pod(look, workload), workload.kind != "ModelEndpoint"))
+    failures = await _all(_workload(look, workload) for workload in others)
     failures += await _all([_retain(look, prune=not failures), journal.tidy(look, others)])
     if not failures:
         failures += await _all([staging.collect(look, staged), configs.collect(look)])
     return failures[0] if failures else None
 
 
-async def _all(steps: Sequence[Awaitable[None]]) -> list[Exception]:
-    failures = [each for each in await asyncio.gather(*steps, return_exceptions=True) if isinstance(each, Exception)]
+def _has_ended_pod(look: visit.Visit, workload: survey.Workload) -> bool:
+    """By the verdicts at hand, as this only sets the order."""
+    memos = (look.judge.recall(look.namespace, pod.bundle, look.at) for pod in workload.pods)
+    return any(memo and memo.standing.ended for memo in memos)
+
+
+async def _all(steps: Iterable[Awaitable[None]]) -> list[Exception]:
+    """They overlap, but start in turn: started together, they would hold the thread until the last had planned."""
+    failures: list[Exception] = []
+
+    async def attempt(step: Awaitable[None]) -> None:
+        try:
+            await step
+        except Exception as error:
+            failures.append(error)
+
+    async with asyncio.TaskGroup() as tasks:
+        for step in steps:
+            tasks.create_task(attempt(step))
+            await asyncio.sleep(0)
     for failure in failures[1:]:
         _log.warning("%s", failure, exc_info=None if isinstance(failure, errors.ModelsealError) else failure)
     return failures
@@ -64,6 +83,9 @@ async def _prepare(look: visit.Visit, workload: survey.Workload) -> None:
 
 
 async def _retain(look: visit.Visit, prune: bool) -> None:
+    # The plan cannot pause, so it should find its verdicts ready.
+    async for bundle in work.in_turns([*look.uses, *look.known.world.kept.get(look.namespace, ())]):
+        look.judge.memo(look.namespace, bundle, look.at)
     planned, store = retention.plan(look.judge, look.namespace, look.uses, look.at), look.tools.store
     for copy in planned.keep:
         try:

@@ -1,13 +1,13 @@
 """Observe: one namespace's pods, grouped under the workloads that own them."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Sequence
 from datetime import datetime
 from typing import Any
 
 from modelseal.core import restore, verifier, workloads, world
 from modelseal.kube import client
-from modelseal_operator import pods, probes, state
+from modelseal_operator import pods, probes, state, work
 
 Pods = list[pods.Pod]
 
@@ -75,7 +75,8 @@ class Surveyor:
         self._known, self._prober = known, prober
         self._read: dict[str, dict[Any, pods.Pod]] = {}
 
-    def survey(self, namespace: str, at: datetime) -> list[Workload]:
+    async def survey(self, namespace: str, at: datetime) -> list[Workload]:
+        """All of one instant, though comparing the pods with their bundles takes longer."""
         known = self._known
         found: dict[world.Key, Workload] = {}
 
@@ -89,16 +90,18 @@ class Surveyor:
             for item in known.within(kind, namespace).values():
                 if (workload := workload_of(item)).item is not item:
                     workload.members.append(item)
-        for item, pod in self._pods(namespace, at):
-            workload_of(item).pods.append(pod)
+        items = list(known.within("Pod", namespace).values())
+        owners = {item["metadata"]["uid"]: workload_of(item) for item in items}
+        async for pod in self._pods(namespace, items, at):
+            owners[pod.uid].pods.append(pod)
         return [found[key] for key in sorted(found)]
 
-    def _pods(self, namespace: str, at: datetime) -> Iterator[tuple[client.Object, pods.Pod]]:
+    async def _pods(self, namespace: str, items: Sequence[client.Object], at: datetime) -> AsyncIterator[pods.Pod]:
         """Only a pod that changed, or whose release may have, is compared with its bundle again."""
         judge = self._known.verifier
         before, after, probed = self._read.pop(namespace, {}), {}, set()
-        epochs = (judge.world.epoch, judge.world.epochs.get(namespace))
-        for item in self._known.within("Pod", namespace).values():
+        async for item in work.in_turns(items):
+            epochs = (judge.world.epoch, judge.world.epochs.get(namespace))
             memo = judge.memo(namespace, bundle, at) if (bundle := workloads.bundle_of(item)) else None
             key = (item["metadata"]["uid"], item["metadata"]["resourceVersion"], epochs, memo and memo.until)
             pod = after[key] = before.get(key) or _bind(judge, namespace, item, memo, at)
@@ -107,7 +110,7 @@ class Surveyor:
                 target = probes.Target(pod.uid, pod.restarts, item["status"].get("podIP", ""), asked)
                 probed.add((pod.uid, pod.restarts))
                 pod = dataclasses.replace(pod, probed=self._prober.outcome(namespace, target))
-            yield item, pod
+            yield pod
         self._prober.keep(namespace, probed)
         if after:
             self._read[namespace] = after

@@ -1,14 +1,15 @@
 """A work queue. A key says where to look, never what happened, so repeats merge and nothing is lost to a crash."""
 
 import asyncio
+import collections
 import contextlib
 import enum
 import heapq
 import logging
 import time
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterable
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from modelseal import errors
 from modelseal.core import clock
@@ -16,6 +17,9 @@ from modelseal_operator import state
 
 # Timers go by the wall clock, which can step while we sleep.
 _LONGEST_SLEEP_SECONDS = 5.0
+_TURN_SECONDS = 0.005
+
+_Item = TypeVar("_Item")
 
 _log = logging.getLogger(__name__)
 
@@ -34,6 +38,16 @@ class Key(NamedTuple):
 
 Handler = Callable[[Key], Awaitable[datetime | None]]
 """Returns when to look again if nothing changes."""
+
+
+async def in_turns(items: Iterable[_Item]) -> AsyncIterator[_Item]:
+    """For a loop that grows with the fleet. The Lease, the watches and other rollbacks share its thread."""
+    began = time.monotonic()
+    for item in items:
+        yield item
+        if time.monotonic() - began > _TURN_SECONDS:
+            await asyncio.sleep(0)
+            began = time.monotonic()
 
 
 class Backoff:
@@ -64,7 +78,7 @@ class Queue:
     """No key is worked on twice at once. Serving has workers of its own, so it never waits for status work."""
 
     def __init__(self) -> None:
-        self._waiting: dict[Priority, dict[Key, None]] = {priority: {} for priority in Priority}
+        self._waiting = {priority: collections.OrderedDict[Key, None]() for priority in Priority}
         self._active: dict[Key, Priority | None] = {}
         self._arrived = {True: asyncio.Event(), False: asyncio.Event()}
         self._due: dict[Key, tuple[datetime, Priority]] = {}
@@ -81,6 +95,12 @@ class Queue:
             self._waiting[Priority.SWEEP].pop(key, None)
             self._waiting[priority][key] = None
             self._arrived[priority is Priority.SERVING].set()
+
+    def add_first(self, key: Key) -> None:
+        """Ahead of all other work, even if it waits already."""
+        self.add(key, Priority.SERVING)
+        if key in self._waiting[Priority.SERVING]:
+            self._waiting[Priority.SERVING].move_to_end(key, last=False)
 
     def add_at(self, key: Key, priority: Priority, when: datetime) -> None:
         """The earliest of a key's timers stands."""
@@ -111,8 +131,7 @@ class Queue:
                 self._arrived[urgent].clear()
                 await self._arrived[urgent].wait()
                 continue
-            key = next(iter(self._waiting[priority]))
-            del self._waiting[priority][key]
+            key, _ = self._waiting[priority].popitem(last=False)
             self._active[key] = None
             await self._handle(handler, key, priority)
             if (again := self._active.pop(key)) is not None:

@@ -19,11 +19,11 @@ def note_uses(view: views.View) -> None:
     if now.serving:
         look.use(now.serving).leaving |= now.ended or now.held
     for deployment in view.deployments:
-        bundle, own = views.bundle_of(deployment), view.workload.running(views.bundle_of(deployment))
+        bundle = views.bundle_of(deployment)
         # A standby has not served.
         if bundle in (now.goal, view.plan.selected) and now.fleets[bundle].good:
             look.use(bundle).served = True
-            if rollbacks.is_settled(deployment, own):
+            if rollbacks.is_settled(deployment, view.workload.running(bundle)):
                 template = msgspec.json.encode(deployment["spec"]["template"], order="sorted").decode()
                 look.use(bundle).templates[view.workload.title] = template
 
@@ -67,9 +67,8 @@ async def see_out(view: views.View) -> None:
     # Nodes learn of a new selector a moment after the API server does.
     drained = plan.stopped or look.may(look.tools.drains, workload.item["metadata"]["uid"])
     for deployment in view.deployments:
-        if deployment["metadata"]["name"] not in wanted and await _is_unused(
-            view, views.bundle_of(deployment), drained
-        ):
+        unwanted = deployment["metadata"]["name"] not in wanted
+        if unwanted and await _is_unused(view, views.bundle_of(deployment), drained):
             await look.delete_owner(deployment)
     present = {pod.bundle for pod in workload.pods if pod.running}
     for bundle in sorted(set(filter(look.ended, present)) | journal.open_bundles(look, workload)):
