@@ -31,7 +31,7 @@ def functions() -> dict[str, dict[str, types.FunctionType]]:
 
 
 def install(module: str, tree: ast.Module) -> None:
-    """Swaps each function's code in place, sets the constants anew, and forgets what the old code returned."""
+    """Swaps each function's code in place, and sets the constants anew."""
     file = str(path(module))
     whole = compile(tree, file, "exec")
     for qualified, function in functions()[file].items():
@@ -40,9 +40,17 @@ def install(module: str, tree: ast.Module) -> None:
             code = next(each for each in code.co_consts if isinstance(each, types.CodeType) and each.co_name == name)
         function.__code__ = code
     constants = ast.Module([node for node in tree.body if isinstance(node, ast.Assign | ast.AnnAssign)], [])
-    names = vars(sys.modules[f"modelseal.core.{module}"])
-    exec(compile(constants, file, "exec"), names)
-    for value in names.values():
+    exec(compile(constants, file, "exec"), _names(module))
+    forget(module)
+
+
+def _names(module: str) -> dict[str, Any]:
+    return vars(sys.modules[f"modelseal.core.{module}"])
+
+
+def forget(module: str) -> None:
+    """A cached result would keep a test from reaching the code behind it."""
+    for value in _names(module).values():
         if hasattr(value, "cache_clear"):
             value.cache_clear()
 
@@ -52,7 +60,7 @@ class Watcher(ast.NodeTransformer):
 
     def __init__(self, module: str) -> None:
         self.events: set[Event] = set()
-        vars(sys.modules[f"modelseal.core.{module}"])["_watcher"] = self
+        _names(module)["_watcher"] = self
         install(module, ast.fix_missing_locations(self.visit(ast.parse(path(module).read_text()))))
 
     def ran(self, line: int, column: int) -> None:

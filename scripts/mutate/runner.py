@@ -72,6 +72,7 @@ class Run:
 
     def _note(self, watchers: dict[str, patching.Watcher], test: str) -> None:
         for module, watcher in watchers.items():
+            patching.forget(module)
             causing = self._causing.setdefault(module, {})
             while watcher.events:
                 causing.setdefault(watcher.events.pop(), []).append(test)

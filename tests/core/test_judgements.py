@@ -5,7 +5,7 @@ import json
 import pytest
 
 from modelseal import errors
-from modelseal.core import claims
+from modelseal.core import claims, docket, judgements
 from modelseal.core.codes import Code
 from modelseal.core.signing import envelopes
 from tests import builder
@@ -171,3 +171,38 @@ def test_a_failed_evaluation_is_all_that_a_supersession_is_asked_to_lift():
     draft = builder.Draft()
     replaced = supersede("evaluator", draft.claim_digest("evaluation"))
     assert builder.codes(draft, replaced, withdrawal(digest_of(replaced))) == {Code.SUPERSEDED}
+
+
+def test_a_judgement_is_verified_by_its_own_kept_copy_once_its_signers_grant_has_ended():
+    first, second = (judgement("governance", sha("x"), claims.Hold(NOW, reason)) for reason in "ab")
+    policy = builder.Policy()
+    policy.identity("governance")["grants"][0]["notAfter"] = NOW.isoformat()
+    assert outcome(first, kept(first), policy=policy).signer == "governance"
+    refused = outcome(second, kept(first), policy=policy)
+    assert ([finding.code for finding in refused.findings], refused.signer) == ([Code.SIGNER_LACKS_ROLE], "")
+
+
+@pytest.mark.parametrize("name", ["earlier", "the-later"])
+def test_a_policy_that_does_not_know_the_signer_adds_nothing_to_the_reason(name):
+    rejection = judgement("trainer", sha("x"), claims.Rejection(NOW, "no"))
+    found = outcome(rejection, builder.resource("TrustPolicy", name, {})).findings
+    assert [finding.code for finding in found] == [Code.SIGNER_LACKS_ROLE]
+
+
+def test_a_judgement_can_be_verified_before_it_is_filed():
+    rejection = docket.Filed(claims.Claim(builder.sign("ana", sha("x"), claims.Rejection(NOW, "no"))))
+    for others in ([], [judgement("ben", sha("y"), rejection.claim.body)]):
+        known = builder.judge(*builder.Policy().manifests(), *others).world
+        assert judgements.verify(known, rejection, NOW).signer == "ana"
+
+
+def test_a_hold_prevents_nothing_but_a_tombstone():
+    assert outcome(conflict(sha("x")), judgement("governance", sha("x"), claims.Hold(NOW, "litigation"))).findings == ()
+
+
+def test_a_kept_hold_prevents_a_tombstone_after_its_signer_is_gone():
+    policy = builder.Policy()
+    hold = kept(judgement("governance", sha("x"), claims.Hold(NOW, "litigation")))
+    policy.identity("governance")["keys"] = [builder.key("successor").public.pem]
+    tombstone = judgement("successor", sha("x"), claims.Tombstone(NOW, "all rows", "the DPO", ("training",)))
+    assert [finding.code for finding in outcome(tombstone, hold, policy=policy).findings] == [Code.LEGAL_HOLD]

@@ -22,12 +22,17 @@ FORMS = {
     "bare DSSE": DSSE,
     "URL-safe base64": DSSE | {"payload": base64.urlsafe_b64encode(PAYLOAD).decode().rstrip("=")},
     "cosign 2": COSIGN2,
+    "cosign 2 with its key": COSIGN2 | {"cert": base64.b64encode(KEY.public.pem.encode()).decode()},
 }
 REFUSED = [
     ("2 signatures", DSSE | {"signatures": DSSE["signatures"] * 2}),
     ("0 signatures", DSSE | {"signatures": []}),
     ("payloadType", DSSE | {"payloadType": "text/plain"}),
-    ("not base64", DSSE | {"payload": "!"}),
+    ("'payload' is not base64", DSSE | {"payload": "!"}),
+    ("'sig' is not base64", DSSE | {"signatures": [{"sig": "!"}]}),
+    ("'base64Signature' is not base64", {"base64Signature": "!"}),
+    ("'cert' is not base64", COSIGN2 | {"cert": "!"}),
+    ("no 'mediaType' or 'payload'", {}),
     ("no payload", DSSE | {"payload": ""}),
     ("sign-blob", {"mediaType": envelopes.BUNDLE_TYPE, "messageSignature": {}}),
     ("sign-blob", {"base64Signature": DSSE["signatures"][0]["sig"]}),
@@ -52,6 +57,7 @@ def test_every_form_gives_the_signed_payload(form):
 
 def test_only_a_hint_that_is_a_fingerprint_is_kept():
     assert envelopes.parse(SEALED).key_hint == KEY.public.fingerprint
+    assert envelopes.parse(json.dumps(BUNDLE | {"verificationMaterial": {}})).key_hint == ""
     hexadecimal = BUNDLE | {"verificationMaterial": {"publicKey": {"hint": "a" * 64}}}
     assert envelopes.parse(json.dumps(hexadecimal)).key_hint == ""
 
@@ -64,7 +70,9 @@ def test_what_is_not_one_signed_statement_is_refused_with_the_cause(cause, docum
 
 def test_the_signature_is_over_dsses_encoding_of_the_type_and_the_payload():
     signed = b"DSSEv1 28 application/vnd.in-toto+json 5 hello"
-    assert KEY.public.verifies(envelopes.parse(envelopes.seal(b"hello", KEY)).signature, signed)
+    sealed = envelopes.seal(b"hello", KEY)
+    assert KEY.public.verifies(envelopes.parse(sealed).signature, signed)
+    assert sealed.encode() == codec.canonical(json.loads(sealed))
 
 
 def test_a_claim_may_be_as_long_as_the_limit_and_no_longer(monkeypatch):
@@ -100,6 +108,7 @@ def test_a_file_splits_into_its_documents():
     indented = json.dumps(BUNDLE, indent=2)
     assert envelopes.split(indented + "\n") == [indented]
     assert envelopes.split(f"{SEALED}\r\n\r\n{SEALED}\r\n") == [SEALED, SEALED]
+    assert envelopes.split("1" * 5000) == ["1" * 5000]
     with pytest.raises(errors.InputError, match="line 2"):
         envelopes.split(f"{SEALED}\n{SEALED[:-9]}")
     with pytest.raises(errors.InputError, match="too deeply"):
@@ -130,6 +139,15 @@ def test_a_statement_gives_only_its_well_formed_digests(version):
 def test_a_malformed_statement_is_refused_with_the_cause(cause, old, new):
     with pytest.raises(errors.InputError, match=cause):
         statements.parse(PAYLOAD.replace(old, new))
+
+
+def test_a_statement_is_written_as_in_toto_v1():
+    assert json.loads(statements.write([("model", DIGEST)], "https://example.com/claim/v1", {"a": 1})) == {
+        "_type": "https://in-toto.io/Statement/v1",
+        "subject": [{"name": "model", "digest": {"sha256": "a" * 64}}],
+        "predicateType": "https://example.com/claim/v1",
+        "predicate": {"a": 1},
+    }
 
 
 def test_a_subject_needs_a_whole_digest():

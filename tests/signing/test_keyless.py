@@ -26,6 +26,7 @@ def verifies(bundle=BUNDLE, issuer=ISSUER, subject=SUBJECT, root=ROOT):
 def test_an_identity_verifies_without_the_network(monkeypatch):
     calls = []
     monkeypatch.setattr(socket, "getaddrinfo", lambda *arguments, **_: calls.append(arguments))
+    keyless.check_root(ROOT)
     assert verifies()
     assert not calls
 

@@ -42,6 +42,13 @@ def test_a_sha1_signature_does_not_verify():
     assert not keys.load_public(public_pem(RSA)).verifies(signature, b"message")
 
 
+def test_p256_goes_with_sha256_alone():
+    key = ec.generate_private_key(ec.SECP256R1())
+    public = keys.load_public(public_pem(key))
+    assert public.pem == public_pem(key)
+    assert not public.verifies(key.sign(b"message", ec.ECDSA(hashes.SHA384())), b"message")
+
+
 def test_the_fingerprint_does_not_depend_on_how_the_file_was_saved():
     saved = "\n" + KEY.public.pem.replace("\n", "\r\n").rstrip()
     assert keys.load_public(saved).fingerprint == KEY.public.fingerprint
@@ -64,16 +71,35 @@ def test_an_unusable_public_key_is_refused_with_the_cause(cause, pem):
         keys.load_public(pem)
 
 
-def test_an_encrypted_key_needs_its_own_password():
-    pem = KEY.pem(b"right")
-    assert keys.load_private(pem, b"right").public.fingerprint == KEY.public.fingerprint
+@pytest.mark.parametrize("legacy", [False, True])
+def test_an_encrypted_key_needs_its_own_password(legacy):
+    form, encryption = serialization.PrivateFormat.TraditionalOpenSSL, serialization.BestAvailableEncryption(b"right")
+    pem = (
+        P384.private_bytes(serialization.Encoding.PEM, form, encryption)
+        if legacy
+        else keys.PrivateKey(P384).pem(b"right")
+    )
+    assert keys.load_private(pem, b"right").public.pem == public_pem(P384)
     with pytest.raises(keys.PasswordNeededError):
         keys.load_private(pem, None)
     with pytest.raises(errors.InputError, match="password is wrong"):
         keys.load_private(pem, b"wrong")
 
 
-@pytest.mark.parametrize(("pem", "cause"), [(KEY.public.pem.encode(), "a public key"), (b"\xff", "not a PEM")])
+def test_a_plain_key_loads_whatever_the_password_and_beside_its_public_half():
+    assert keys.load_private(KEY.pem(None) + KEY.public.pem.encode(), b"unneeded").public.pem == KEY.public.pem
+
+
+@pytest.mark.parametrize(
+    ("pem", "cause"),
+    [
+        (KEY.public.pem.encode(), "a public key"),
+        (b"\xff", "not a PEM"),
+        (b"-----BEGIN ENCRYPTED SIGSTORE PRIVATE KEY-----", "cosign's own format"),
+        (b"-----BEGIN ENCRYPTED COSIGN PRIVATE KEY-----", "cosign's own format"),
+    ],
+    ids=["public", "junk", "cosign 2", "cosign 1"],
+)
 def test_what_is_not_a_private_key_is_refused_with_the_cause(pem, cause):
     with pytest.raises(errors.InputError, match=cause):
         keys.load_private(pem, None)

@@ -155,14 +155,7 @@ class Approval(Body, frozen=True):
     def terms(self) -> tuple[Any, ...]:
         """What approvals must agree on to count towards one quorum."""
         lists = (self.evidence, self.scope, self.conditions, self.exceptions)
-        plan = (self.rollback or "", self.stop_plan)
-        return (
-            self.use,
-            self.contract,
-            self.revision,
-            *plan,
-            *(tuple(sorted(set(items))) for items in lists),
-        )
+        return (self.use, self.contract, self.revision, self.rollback, self.stop_plan, *map(frozenset, lists))
 
 
 class Rejection(Body, frozen=True):

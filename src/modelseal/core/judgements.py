@@ -22,7 +22,7 @@ def verify(known: world.World, filed: docket.Filed, at: datetime) -> Outcome:
     if not claim.subjects:
         message = "none of its subjects has a sha256 digest, so it is about nothing"
         return Outcome((findings.Finding(Code.CLAIM_MALFORMED, claim.digest, message),))
-    filed = filed if filed.seen else _kept(known, claim) or filed
+    filed = _kept(known, claim) or filed
     refusals: list[findings.Finding] = []
     signers: dict[str, trust.TrustSpec] = {}
     signer = ""
@@ -44,9 +44,9 @@ def verify(known: world.World, filed: docket.Filed, at: datetime) -> Outcome:
 
 
 def _kept(known: world.World, claim: claims.Claim) -> docket.Filed | None:
-    """The operator's copy, which knows when the claim arrived and who vouched for it then."""
+    """The operator's copy is filed first, and knows when the claim arrived and who vouched for it then."""
     alike = known.filed().get(type(claim.body), {}).get(min(claim.subjects), ()) if claim.body else ()
-    return next((other for other in alike if other.seen and other.claim.id == claim.id), None)
+    return next((other for other in alike if other.claim.id == claim.id), None)
 
 
 def _objection(signed: docket.Signed[claims.Body], filed: docket.Docket) -> findings.Finding | None:

@@ -60,8 +60,8 @@ class Verifier:
 
     def _shelf(self, namespace: str) -> dict[str, Memo]:
         """Taken before judging, so that a verdict which raced with a change lands on a discarded shelf."""
-        if self._epoch != (epoch := self.world.epoch):
-            self._memos, self._epoch = {}, epoch
+        if self._epoch != (overall := self.world.epoch):
+            self._memos, self._epoch = {}, overall
         epoch, entry = self.world.epochs.get(namespace), self._memos.get(namespace)
         if entry is None or entry[0] != epoch:
             entry = self._memos[namespace] = (epoch, {})
