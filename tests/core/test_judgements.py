@@ -206,3 +206,10 @@ def test_a_kept_hold_prevents_a_tombstone_after_its_signer_is_gone():
     policy.identity("governance")["keys"] = [builder.key("successor").public.pem]
     tombstone = judgement("successor", sha("x"), claims.Tombstone(NOW, "all rows", "the DPO", ("training",)))
     assert [finding.code for finding in outcome(tombstone, hold, policy=policy).findings] == [Code.LEGAL_HOLD]
+
+
+@pytest.mark.parametrize(("name", "expected"), [("gone.bytes", set()), ("gone.too", {Code.WITHDRAWN})])
+def test_a_reinstatement_lifts_its_withdrawals_companion_too(name, expected):
+    draft = builder.Draft()
+    back = judgement("governance", draft.content("source"), claims.Reinstatement(NOW, "gone", "a false alarm"))
+    assert builder.codes(draft, withdrawal(draft.content("source"), name), back) == expected

@@ -51,6 +51,7 @@ def _reviews():
         yield kind, _review(objects[kind])
     for kind in ("Pod", "Deployment", "ModelRelease"):
         yield f"{kind} update", _review(objects[kind], "UPDATE", oldObject=objects[kind])
+    yield "Pod as the API server writes it", json.dumps(json.loads(_review(objects["Pod"])), separators=(",", ":"))
     waiting = builder.Draft("r8").deployment()
     waiting["metadata"]["labels"] = {"app.kubernetes.io/managed-by": "Helm"}
     waiting["spec"]["strategy"] = {"type": "RollingUpdate"}
