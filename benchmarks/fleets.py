@@ -1,10 +1,11 @@
 """Seeded fleets of releases, their pods and their reviews, for the benchmarks and the webhook's tests."""
 
 import asyncio
-import json
 import random
 from collections.abc import Iterable, Sequence
 from typing import Any
+
+import msgspec
 
 from harness import apiserver
 from modelseal.kube import client, resources
@@ -86,4 +87,4 @@ def review(manifest: Object, old: Object | None = None) -> bytes:
         "object": manifest,
         "oldObject": old,
     }
-    return json.dumps({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request}).encode()
+    return msgspec.json.encode({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request})

@@ -1,6 +1,7 @@
 """The HTTP server, over real sockets."""
 
 import asyncio
+import gc
 
 import pytest
 import uvloop
@@ -86,3 +87,14 @@ def test_a_handler_that_fails_answers_nothing(caplog):
 def test_a_silent_connection_is_closed(monkeypatch):
     monkeypatch.setattr(listener, "_IDLE_SECONDS", 0.05)
     assert exchange(b"POST / HT") == b""
+
+
+def test_a_closed_connection_is_freed_without_a_collection():
+    """The API server keeps 25 connections, and opens and closes any more as it needs them."""
+    gc.collect()
+    gc.disable()
+    try:
+        exchange(post())
+        assert not [each for each in gc.get_objects() if type(each) is listener._Connection]
+    finally:
+        gc.enable()

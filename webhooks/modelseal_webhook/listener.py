@@ -23,6 +23,8 @@ _BACKLOG = 1024
 _URL_BYTES = 2 * limits.KIB
 _STATUS_LINES = {status: f"HTTP/1.1 {status.value} {status.phrase}".encode() for status in http.HTTPStatus}
 _RESPONSE = b"%b\r\ncontent-type: %b\r\ncontent-length: %d\r\n%b\r\n%b"
+# What is read is parsed at once, so the connections can share this.
+_BUFFER = memoryview(bytearray(64 * limits.KIB))
 
 _log = logging.getLogger(__name__)
 
@@ -36,37 +38,67 @@ class Response(msgspec.Struct, gc=False):
 Later = Coroutine[None, None, Response]
 Handler = Callable[[bytes, bytes, bytes], Response | Later]
 """Is given the method, URL and body. Of a body past the limit, only enough is kept to show that."""
+_Request = tuple[bytes, bytes, bytes]
 
 
 class Listener:
     def __init__(self, handler: Handler) -> None:
-        self.handler = handler
         self.listening = False
         self.leaving = False
         """Asks each client to close: the one way to end a connection that races with no request."""
-        self.quiet: set[asyncio.Transport] = set()
-        self.open: set[asyncio.Transport] = set()
+        self.open: set[_Connection] = set()
         self.unanswered: set[asyncio.Task[None]] = set()
+        self._handler = handler
+        self._loop = asyncio.get_running_loop()
+        self._quiet: set[_Connection] = set()
+        self._arrived: dict[_Connection, _Request] = {}
 
     async def run(self, address: str, port: int, tls: ssl.SSLContext | None = None) -> None:
         """With no address, it listens on every one of both families."""
         both = not address and socket.has_dualstack_ipv6()
         family = socket.AF_INET6 if both else socket.AF_INET
         bound = socket.create_server((address, port), family=family, dualstack_ipv6=both)
-        loop = asyncio.get_running_loop()
-        server = await loop.create_server(lambda: _Connection(self), sock=bound, backlog=_BACKLOG, ssl=tls)
+        server = await self._loop.create_server(lambda: _Connection(self), sock=bound, backlog=_BACKLOG, ssl=tls)
         self.listening = True
         try:
             while True:
-                self.quiet = set(self.open)
+                self._quiet = set(self.open)
                 await asyncio.sleep(_IDLE_SECONDS)
-                for transport in self.quiet & self.open:
-                    transport.abort()
+                for connection in list(self._quiet):
+                    connection.abort()
         finally:
             server.close()
 
+    def take(self, connection: "_Connection", request: _Request) -> None:
+        if not self._arrived:
+            self._loop.call_soon(self._answer)
+        self._arrived[connection] = request
 
-class _Connection(asyncio.Protocol):
+    def forget(self, connection: "_Connection") -> None:
+        self.open.discard(connection)
+        self._quiet.discard(connection)
+
+    def _answer(self) -> None:
+        """Handle all that one turn of the loop brought, then send it all. Taking turns costs a fifth more."""
+        arrived, self._arrived = self._arrived, {}
+        self._quiet.difference_update(arrived)
+        answers = []
+        for connection, request in arrived.items():
+            try:
+                answers.append((connection, self._handler(*request)))
+            except Exception:
+                _log.exception("could not answer a request")
+                connection.abort()
+        for connection, answer in answers:
+            if isinstance(answer, Response):
+                connection.send(answer)
+            else:
+                task = asyncio.create_task(connection.send_later(answer))
+                self.unanswered.add(task)
+                task.add_done_callback(self.unanswered.discard)
+
+
+class _Connection(asyncio.BufferedProtocol):
     _transport: asyncio.Transport
 
     def __init__(self, listener: Listener) -> None:
@@ -75,16 +107,20 @@ class _Connection(asyncio.Protocol):
         self._url = b""
         self._body: list[bytes] = []
         self._size = 0
-        self._waiting = False
+        self._waiting = self._keep = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._listener.open.add(self._transport)
+        self._listener.open.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._listener.open.discard(self._transport)
-        # The parser refers back to this object, which would keep half a body until the next collection.
-        self._body.clear()
+        self._listener.forget(self)
+        # Both refer back to this object, which would keep the connection's buffers until a full collection.
+        del self._parser, self._transport
+
+    def abort(self) -> None:
+        if self in self._listener.open:
+            self._transport.abort()
 
     def pause_writing(self) -> None:
         self._transport.pause_reading()
@@ -92,14 +128,15 @@ class _Connection(asyncio.Protocol):
     def resume_writing(self) -> None:
         self._transport.resume_reading()
 
-    def data_received(self, data: bytes) -> None:
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return _BUFFER
+
+    def buffer_updated(self, nbytes: int) -> None:
         try:
-            self._parser.feed_data(data)
-        except httptools.HttpParserCallbackError:
-            _log.exception("could not answer a request")
-            self._transport.abort()
+            self._parser.feed_data(_BUFFER[:nbytes])
         except (httptools.HttpParserError, httptools.HttpParserUpgrade):
-            self._send(Response(b"this is not plain HTTP/1.1\n", status=http.HTTPStatus.BAD_REQUEST), False)
+            self._keep = False
+            self.send(Response(b"this is not plain HTTP/1.1\n", status=http.HTTPStatus.BAD_REQUEST))
 
     def on_url(self, part: bytes) -> None:
         self._url = (self._url + part)[:_URL_BYTES]
@@ -110,30 +147,21 @@ class _Connection(asyncio.Protocol):
             self._body.append(part)
 
     def on_message_complete(self) -> None:
-        listener, url, body = self._listener, self._url, b"".join(self._body)
-        self._url, self._body, self._size = b"", [], 0
         if self._waiting:
             # The API server does not pipeline, and an answer out of turn would go to the wrong request.
             self._transport.abort()
-            return
-        listener.quiet.discard(self._transport)
-        answer, keep = listener.handler(self._parser.get_method(), url, body), self._parser.should_keep_alive()
-        if isinstance(answer, Response):
-            self._send(answer, keep)
         else:
-            self._waiting = True
-            task = asyncio.create_task(self._send_later(answer, keep))
-            listener.unanswered.add(task)
-            task.add_done_callback(listener.unanswered.discard)
+            self._waiting, self._keep = True, self._parser.should_keep_alive()
+            self._listener.take(self, (self._parser.get_method(), self._url, b"".join(self._body)))
+        self._url, self._body, self._size = b"", [], 0
 
-    async def _send_later(self, answer: Later, keep: bool) -> None:
-        self._send(await answer, keep)
-        self._waiting = False
+    async def send_later(self, answer: Later) -> None:
+        self.send(await answer)
 
-    def _send(self, response: Response, keep: bool) -> None:
-        if self._transport.is_closing():
+    def send(self, response: Response) -> None:
+        if self not in self._listener.open or self._transport.is_closing():
             return
-        keep = keep and not self._listener.leaving
+        self._waiting, keep = False, self._keep and not self._listener.leaving
         status, body, last = _STATUS_LINES[response.status], response.body, b"" if keep else b"connection: close\r\n"
         self._transport.write(_RESPONSE % (status, response.content_type, len(body), last, body))
         if not keep:

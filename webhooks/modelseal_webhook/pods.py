@@ -120,8 +120,10 @@ class Gate:
         return protocol.failure(Code.EXEC_REFUSED, request.name, message, self._judge.mode(namespace))
 
 
-def _templates(raw: msgspec.Raw, paths: Paths) -> list[podspec.Template]:
+def _templates(raw: msgspec.Raw | podspec.Template, paths: Paths) -> list[podspec.Template]:
     """A custom kind may leave out a template, as a Rollout does that refers to a Deployment."""
+    if isinstance(raw, podspec.Template):
+        return [raw]
     if kserve.PATH in paths and workloads.group_kind(manifest := protocol.manifest(raw)) == kserve.KIND:
         return [podspec.convert(each) for each in workloads.templates(manifest)]
     found = []

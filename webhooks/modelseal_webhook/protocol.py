@@ -9,10 +9,12 @@ import msgspec
 
 from modelseal import errors
 from modelseal.core import codes, findings
+from modelseal.core.binding import podspec
 
 Findings = Sequence[findings.Finding]
 
 _NULL = msgspec.Raw(b"null")
+_HEAD_BYTES = 512
 _WARNINGS = 12
 _ANNOTATION_CHARS = 100
 # A forced Flux or kubectl apply deletes the live object when a refusal holds these words.
@@ -58,6 +60,16 @@ class _Review(msgspec.Struct, gc=False):
     request: Request
 
 
+class PodRequest(Request, kw_only=True):
+    """The commonest request, whose pod is parsed in the same pass."""
+
+    object: podspec.Template  # type: ignore[assignment]
+
+
+class _PodReview(msgspec.Struct, gc=False):
+    request: PodRequest
+
+
 class Outcome(enum.StrEnum):
     ALLOWED = "allowed"
     DENIED = "denied"
@@ -93,6 +105,7 @@ def failure(code: codes.Code, subject: str, message: str, mode: str = "Enforce")
 
 
 _read_review = msgspec.json.Decoder(_Review).decode
+_read_pod_review = msgspec.json.Decoder(_PodReview).decode
 _read_object = msgspec.json.Decoder(dict[str, Any]).decode
 _encode = msgspec.json.Encoder().encode
 
@@ -104,9 +117,20 @@ def read(body: bytes) -> Request:
         raise errors.InputError(f"this is no AdmissionReview: {error}") from error
 
 
+def read_pod(body: bytes) -> PodRequest | None:
+    """None unless it is about a pod that an API server has tidied."""
+    if body.find(b'"kind":"Pod"', 0, _HEAD_BYTES) < 0:
+        return None
+    try:
+        request = _read_pod_review(body).request
+    except msgspec.ValidationError:
+        return None
+    return request if request.is_pod else None
+
+
 def unread(body: bytes) -> Request:
     """Enough of an unreadable request to refuse it. The API server writes the uid first."""
-    match = _UID.search(body, 0, 1000)
+    match = _UID.search(body, 0, _HEAD_BYTES)
     return Request(match[1].decode() if match else "")
 
 

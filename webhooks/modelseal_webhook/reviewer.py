@@ -32,7 +32,7 @@ class Reviewer:
         if len(body) > _SMALL_BYTES:
             return None
         try:
-            request = protocol.read(body)
+            request = protocol.read_pod(body) or protocol.read(body)
             paths = self._paths.get((request.kind.group, request.kind.kind))
             decision = self._gate.at_once(request, paths) if paths else None
             return self._conclude(request, decision, started) if decision else None
