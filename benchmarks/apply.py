@@ -1,30 +1,30 @@
 """The latency that a webhook adds to creating pods through a real API server: ours against a tuned OPA."""
 
 import asyncio
+import contextlib
 import gc
 import itertools
 import statistics
 import time
 
 from benchmarks import fleets, peers
-from harness import processes, webhooks
+from harness import apiserver, processes, webhooks
 from modelseal.kube import client, resources
 
 CLIENTS = 50
-ROUNDS = 6
+ROUNDS = 12
 
 
 def run(seed: int) -> dict:
-    with peers.stage(seed) as stage:
+    with peers.stage(seed) as stage, contextlib.ExitStack() as stack:
         urls = {"none": None, "modelseal": stage.webhook.url, "opa": f"https://127.0.0.1:{stage.opa_port}/"}
-        rounds, orders = {name: [] for name in urls}, list(itertools.permutations(urls.items()))
+        # An API server slows as it fills, so each has one to itself, and they take turns.
+        servers = {name: stack.enter_context(apiserver.start(stage.server.directory / name)) for name in urls}
+        for name, url in urls.items():
+            _prepare(stage, servers[name], url)
         gc.freeze()  # a collection here would pass for a server's latency
-        for number in range(ROUNDS):
-            # The API server slows as it fills, so each takes every place in the order.
-            for name, url in orders[number % len(orders)]:
-                _register(stage, url)
-                rounds[name].append(asyncio.run(_create(stage, f"{name}-{number}", guarded=url is not None)))
-    mean_ms = {name: round(1000 * statistics.median(each), 2) for name, each in rounds.items()}
+        rounds = asyncio.run(_take_turns(servers, stage.pods))
+    mean_ms = {name: round(1000 * statistics.mean(each), 2) for name, each in rounds.items()}
     ours, theirs = (mean_ms[name] - mean_ms["none"] for name in ("modelseal", "opa"))
     return {
         "mean_ms": mean_ms,
@@ -35,42 +35,48 @@ def run(seed: int) -> dict:
     }
 
 
-def _register(stage: peers.Stage, url: str | None) -> None:
+def _prepare(stage: peers.Stage, server: apiserver.ApiServer, url: str | None) -> None:
     """Return once the API server asks this webhook, or none."""
-    server = stage.server
-    server.kubectl("delete", "validatingwebhookconfiguration/modelseal", "--ignore-not-found")
-    bad = next(pod for pod in stage.pods if pod["metadata"]["name"].startswith("bad"))
-    processes.eventually(lambda: server.apply(bad, "--dry-run=server"))
+    opted_in = stage.server.items("namespaces", selector="modelseal.dev/contract")
+    server.apply([each | {"metadata": {key: each["metadata"][key] for key in ("name", "labels")}} for each in opted_in])
     if url:
-        server.apply(webhooks.configuration(server, url))
+        server.apply(webhooks.configuration(stage.server, url))
+        bad = _named("bad", stage.pods)[0]
         processes.eventually(lambda: "denied" in server.apply(bad, "--dry-run=server", check=False).stderr)
 
 
-async def _create(stage: peers.Stage, suffix: str, guarded: bool) -> float:
-    """The mean seconds to create a good pod. A refusal skips etcd and would flatter a webhook, so is only checked."""
-    latencies = []
+def _named(start: str, pods: list[fleets.Object]) -> list[fleets.Object]:
+    return [pod for pod in pods if pod["metadata"]["name"].startswith(start)]
 
-    async def create(cluster: client.Client, pod: fleets.Object) -> bool:
-        metadata = pod["metadata"] | {"name": f"{pod['metadata']['name']}-{suffix}"}
-        try:
+
+async def _take_turns(servers: dict[str, apiserver.ApiServer], pods: list[fleets.Object]) -> dict[str, list[float]]:
+    """Only good pods are timed. A refusal skips etcd and would flatter a webhook, so is only checked."""
+    async with contextlib.AsyncExitStack() as stack:
+        clients = {name: await stack.enter_async_context(client.connect(servers[name].kubeconfig)) for name in servers}
+        rounds, orders = {name: [] for name in servers}, itertools.cycle(itertools.permutations(servers))
+        for number in range(ROUNDS + 1):
+            for name in next(orders):
+                rounds[name].append(await _mean_seconds(clients[name], _named("good", pods), number))
+        for name, pod in itertools.product(("modelseal", "opa"), _named("bad", pods)):
+            try:
+                await clients[name].create(resources.PODS, pod)
+            except client.ApiError as error:
+                if "denied the request" not in error.message:
+                    raise
+            else:
+                raise RuntimeError(f"{name} admitted {pod['metadata']['name']}")
+    # The first round opens the connections.
+    return {name: each[1:] for name, each in rounds.items()}
+
+
+async def _mean_seconds(cluster: client.Client, pods: list[fleets.Object], number: int) -> float:
+    latencies, waiting = [], iter(pods)
+
+    async def work() -> None:
+        for pod in waiting:
+            metadata, started = pod["metadata"] | {"name": f"{pod['metadata']['name']}-{number}"}, time.perf_counter()
             await cluster.create(resources.PODS, pod | {"metadata": metadata})
-        except client.ApiError as error:
-            if "denied the request" not in error.message:
-                raise
-            return False
-        return True
-
-    async def work(cluster: client.Client) -> None:
-        for pod in good:
-            started = time.perf_counter()
-            if not await create(cluster, pod):
-                raise RuntimeError(f"{pod['metadata']['name']} was refused")
             latencies.append(time.perf_counter() - started)
 
-    good = (pod for pod in stage.pods if pod["metadata"]["name"].startswith("good"))
-    async with client.connect(stage.server.kubeconfig) as cluster:
-        await asyncio.gather(*(work(cluster) for _ in range(CLIENTS)))
-        for pod in stage.pods:
-            if guarded and pod["metadata"]["name"].startswith("bad") and await create(cluster, pod):
-                raise RuntimeError(f"{pod['metadata']['name']} was admitted")
+    await asyncio.gather(*(work() for _ in range(CLIENTS)))
     return statistics.mean(latencies)

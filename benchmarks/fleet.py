@@ -1,8 +1,9 @@
-"""The webhook at 1,000 releases and at 10,000, and the operator once it has nothing left to do."""
+"""The webhook and the operator at 1,000 releases and at 10,000."""
 
 import collections
 import contextlib
 import gc
+import http.client
 import pathlib
 import random
 import statistics
@@ -31,18 +32,22 @@ def run(seed: int) -> dict:
         with webhooks.cluster() as many:
             fleets.install(many, drafts)
             small, large = _webhooks([(few, _cases(seed, drafts[:SMALL])), (many, _cases(seed, drafts))])
-        operator = _operator(few)
+            busier = _operator(many, LARGE)
+        operator = _operator(few, SMALL)
     growth = {key: round(large[key] / small[key], 2) for key in ("p99_ms", "ready_s", "warm_s", "memory_mib")}
+    growth |= {f"operator_{key}": round(busier[key] / operator[key], 2) for key in ("ready_s", "memory_mib")}
     met = {
         "p99": growth["p99_ms"] <= MOST_P99_GROWTH,
-        "linear": max(growth["ready_s"], growth["warm_s"], growth["memory_mib"]) <= LARGE / SMALL,
+        "linear": max(growth.values()) <= LARGE / SMALL,
         "memory": small["memory_mib"] <= MOST_MIB,
-        "idle": operator["idle_share_of_core"] < MOST_IDLE_SHARE and not operator["idle_writes"],
+        "idle": all(
+            each["idle_share_of_core"] < MOST_IDLE_SHARE and not each["idle_writes"] for each in (operator, busier)
+        ),
     }
     return {
         "webhook": {SMALL: small, LARGE: large},
         "growth": growth,
-        "operator": {SMALL: operator},
+        "operator": {SMALL: operator, LARGE: busier},
         "met": met,
         "ratio": round(1 / growth["p99_ms"], 2),
         "ok": all(met.values()),
@@ -77,23 +82,26 @@ def _webhooks(sizes: list[tuple[apiserver.ApiServer, list[admission.Case]]]) -> 
     return figures
 
 
-def _operator(server: apiserver.ApiServer) -> dict:
+def _operator(server: apiserver.ApiServer, releases: int) -> dict:
     """Renewing its Lease is how it stays the leader, so those writes are counted apart."""
+    [port] = apiserver.free_ports(1)
     settings = {
         "MODELSEAL_NAMESPACE": webhooks.HOME,
         "MODELSEAL_IMAGE": builder.CHECKER,
-        "MODELSEAL_METRICS_PORT": str(apiserver.free_ports(1)[0]),
+        "MODELSEAL_METRICS_PORT": str(port),
     }
     log, before, started = server.directory / "log/operator.log", len(server.writes()), time.perf_counter()
     with log.open("wb") as out:
         command = [str(pathlib.Path(sys.executable).with_name("modelseal-operator"))]
         process = processes.Tethered(command, env=server.env | settings, stdout=out, stderr=out)
     try:
-        written, last_write = collections.Counter(), started
-        while written["modelreleases"] < SMALL or time.perf_counter() - last_write < _QUIET_SECONDS:
-            if process.poll() is not None or time.perf_counter() - started > 300:
+        processes.eventually(lambda: _has_listed_everything(port, log), 300, interval=0.05)
+        written, last_write = collections.Counter(), time.perf_counter()
+        ready = last_write - started
+        while written["modelreleases"] < releases or time.perf_counter() - last_write < _QUIET_SECONDS:
+            if process.poll() is not None or time.perf_counter() - started > 900:
                 raise RuntimeError(f"the operator did not settle; it wrote {written}:\n{log.read_text()[-3000:]}")
-            time.sleep(1)
+            time.sleep(releases / SMALL / 2)
             now = _writes(server, before)
             del now["leases"]
             if now != written:
@@ -102,6 +110,7 @@ def _operator(server: apiserver.ApiServer) -> dict:
         time.sleep(IDLE_SECONDS)
         worked, idle = processes.cpu_seconds(process.pid) - worked, _writes(server, before)
         return {
+            "ready_s": round(ready, 1),
             "settled_s": round(last_write - started, 1),
             "writes_to_settle": written.total(),
             "memory_mib": processes.memory_mib(process.pid),
@@ -112,6 +121,15 @@ def _operator(server: apiserver.ApiServer) -> dict:
     finally:
         process.kill()
         process.wait()
+
+
+def _has_listed_everything(port: int, log: pathlib.Path) -> bool:
+    """A standby is ready too, so readiness counts only once it leads."""
+    if "holding the Lease" not in log.read_text():
+        return False
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, 60)) as connection:
+        connection.request("GET", "/readyz")
+        return connection.getresponse().status == http.HTTPStatus.OK
 
 
 def _writes(server: apiserver.ApiServer, skipped: int) -> collections.Counter[str]:

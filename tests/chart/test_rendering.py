@@ -56,6 +56,7 @@ def test_the_installed_crds_are_those_of_the_types_and_outlive_the_release(every
 
 
 def test_a_copy_that_lost_its_link_to_the_crds_says_so(tmp_path):
+    tools.require("helm")
     shutil.copytree(install.CHART, tmp_path / "chart", ignore=shutil.ignore_patterns("crds"))
     command = ["helm", "template", tmp_path / "chart", "--set=image.repository=a,image.tag=b"]
     assert "helm package" in processes.run(command, check=False).stderr
