@@ -1127,6 +1127,35 @@ spec:
       a backup needs the role modelseal-restorer, and pruning the ledger modelseal-policy-admin.
 ---
 apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: modelseal-scheduling
+  labels:
+    app.kubernetes.io/name: modelseal
+    app.kubernetes.io/version: 0.1.0
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    namespaceSelector:
+      matchExpressions:
+      - key: modelseal.dev/contract
+        operator: Exists
+    resourceRules:
+    - apiGroups:
+      - ''
+      apiVersions:
+      - v1
+      resources:
+      - bindings
+      - pods/binding
+      operations:
+      - CREATE
+  validations:
+  - expression: '!object.metadata.?annotations.orValue({}).exists(key, key.startsWith(''modelseal.dev/''))'
+    reason: Forbidden
+    message: A Binding cannot set a pod's modelseal.dev annotations. Leave them out, or replace the pod.
+---
+apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: modelseal-withdrawals
@@ -1147,6 +1176,18 @@ metadata:
     app.kubernetes.io/version: 0.1.0
 spec:
   policyName: modelseal-namespaces
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: modelseal-scheduling
+  labels:
+    app.kubernetes.io/name: modelseal
+    app.kubernetes.io/version: 0.1.0
+spec:
+  policyName: modelseal-scheduling
   validationActions:
   - Deny
 ---

@@ -130,3 +130,19 @@ def test_a_policy_admin_prunes_the_ledger_and_nothing_else(server, name, kind):
 def test_of_those_kinds_only_packs_exist_in_other_namespaces(server, name, kind):
     result = server.apply(builder.resource(kind, name, SPECS[kind], "default"), check=False)
     assert result.returncode == 0 if kind == "LineagePack" else "exist only in" in refusal(result)
+
+
+@pytest.mark.parametrize("path", ["bindings", "pods/p/binding"])
+def test_scheduling_a_pod_cannot_change_its_bundle(server, name, tmp_path, path):
+    opted_in(server, name)
+    server.kubectl("run", "p", "--image=registry.example/server", f"--namespace={name}")
+
+    def bind(annotations):
+        binding = {"apiVersion": "v1", "kind": "Binding", "target": {"name": "node"}}
+        (tmp_path / "b.json").write_text(json.dumps(binding | {"metadata": {"name": "p", "annotations": annotations}}))
+        url = f"/api/v1/namespaces/{name}/{path}"
+        return server.kubectl("create", "--raw", url, "--filename", tmp_path / "b.json", EDITOR, check=False)
+
+    assert "Binding cannot set" in refusal(bind({base.BUNDLE_ANNOTATION: builder.sha("another")}))
+    assert bind({"scheduler.example/gpu": "0"}).returncode == 0
+    assert server.get("pod", "p", name)["metadata"]["annotations"] == {"scheduler.example/gpu": "0"}

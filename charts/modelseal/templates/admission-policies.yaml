@@ -94,7 +94,27 @@ spec:
       message: >-
         Only the operator writes Retentions, LedgerSegments and LineagePacks in {{ $home }}.
         Creating them from a backup needs the role modelseal-restorer, and pruning the ledger modelseal-policy-admin.
-{{- range list "modelseal-withdrawals" "modelseal-namespaces" "modelseal-records" }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+{{ include "modelseal.clusterMetadata" (list . "modelseal-scheduling") }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    namespaceSelector:
+      matchExpressions:
+        - {key: modelseal.dev/contract, operator: Exists}
+    resourceRules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        # The API server copies a Binding's annotations to its pod, and admits no update for that.
+        resources: [bindings, pods/binding]
+        operations: [CREATE]
+  validations:
+    - expression: "!object.metadata.?annotations.orValue({}).exists(key, key.startsWith('modelseal.dev/'))"
+      reason: Forbidden
+      message: A Binding cannot set a pod's modelseal.dev annotations. Leave them out, or replace the pod.
+{{- range list "modelseal-withdrawals" "modelseal-namespaces" "modelseal-scheduling" "modelseal-records" }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
