@@ -91,7 +91,8 @@ def test_what_needs_no_decision_is_not_held_to_one_for_another_use():
 @pytest.mark.parametrize("naming", [builder.Draft.record, builder.Draft.content])
 def test_a_denial_counts_for_what_needs_no_decision(naming):
     draft = builder.Draft()
-    assert blamed(draft, decision(naming(draft, "weights"))) == {(Code.USE_DENIED, "encoder", True)}
+    draft.extra_claims.append(decision(naming(draft, "weights"))["spec"]["claim"])
+    assert blamed(draft) == {(Code.USE_DENIED, "encoder", True)}
 
 
 def test_a_denial_of_what_was_only_pooled_refuses_nothing():

@@ -1,5 +1,7 @@
 """A World follows every change to its objects, and a change discards only the verdicts that it could alter."""
 
+import re
+
 import pytest
 
 from modelseal import errors
@@ -70,7 +72,10 @@ def test_each_withdrawal_holds_until_it_is_itself_removed():
     judge = builder.judge(*draft.policy.manifests(), draft.release(), first, second, second)
     assert len(judge.standing("prod", draft.digest, NOW).findings) == 2
     judge.world.remove(first)
-    assert codes(judge, draft) == {Code.WITHDRAWN}
+    assert (codes(judge, draft), list(judge.world.withdrawals[draft.content("source")])) == (
+        {Code.WITHDRAWN},
+        ["second"],
+    )
     judge.world.put(withdrawal(sha("other"), "second"))
     assert (codes(judge, draft), list(judge.world.withdrawals)) == (set(), [sha("other")])
 
@@ -168,3 +173,56 @@ def test_a_change_elsewhere_leaves_a_verdict_at_hand():
         assert judge.recall("prod", draft.digest, NOW) is memo, manifest["metadata"]
     judge.world.put(resource("LineagePack", "all", {"records": other.records}, "prod"))
     assert judge.recall("prod", draft.digest, NOW) is None
+
+
+def test_what_changes_nothing_leaves_a_verdict_at_hand_even_where_grants_end():
+    draft, other = builder.Draft(), builder.Draft(policy=builder.Policy(namespace="staging"))
+    draft.policy.identity("ana")["grants"][0]["notAfter"] = (NOW + DAY).isoformat()
+    judge = builder.judge(*draft.policy.manifests(), draft.release())
+    memo, index = judge.memo("prod", draft.digest, NOW), judge.world.filed()
+    judge.world.put(other.retention())
+    judge.world.remove(withdrawal(sha("never made")))
+    assert judge.recall("prod", draft.digest, NOW) is memo
+    assert judge.world.filed() is index
+
+
+def one_of_each(draft):
+    return [
+        *draft.policy.manifests(),
+        withdrawal(sha("x")),
+        judgement("governance", sha("x"), claims.Hold(NOW, "litigation")),
+        resource("LineagePack", "all", {"records": ["packed"]}, "prod"),
+        draft.release(),
+        draft.rollback.retention(),
+    ]
+
+
+def test_every_kind_is_held_and_records_are_found_in_packs_releases_and_retained_copies():
+    draft = builder.good()
+    manifests = one_of_each(draft)
+    assert {manifest["kind"] for manifest in manifests} == set(world.KINDS)
+    shelves = builder.judge(*manifests).world.shelves()
+    assert [shelf.texts for shelf in shelves] == [["packed"], draft.records, draft.rollback.records]
+
+
+def test_each_release_is_parsed_once_and_keeps_its_name():
+    draft, others = builder.good(), [builder.Draft("r8").release(), builder.Draft("r5").retention()]
+    known = builder.judge(*one_of_each(draft), *others).world
+
+    def closures():
+        return [known.live("prod", "r7"), known.live("prod", "r8"), *map(known.retained, known.kept["prod"].values())]
+
+    assert [closure.name for closure in closures()] == ["r7", "r8", "r6", "r5"]
+    assert closures() == closures()
+
+
+@pytest.mark.parametrize("judged", [False, True])
+def test_nothing_stays_of_a_release_that_is_removed(judged):
+    draft = builder.Draft("short-lived")
+    manifests = [draft.release(), draft.retention(), *(retention(n, names={"prod/short-lived": sha(n)}) for n in "ab")]
+    judge = builder.judge(*draft.policy.manifests(), *manifests)
+    if judged:
+        judge.standing("prod", draft.digest, NOW)
+    for manifest in manifests:
+        judge.world.remove(manifest)
+    assert not re.search(f"short-lived|{draft.digest}", repr(vars(judge.world)))
