@@ -26,7 +26,9 @@ CERTIFICATE_EXPIRY = prometheus_client.Gauge(
     "modelseal_certificate_expiry_timestamp_seconds", "When the serving certificate expires."
 )
 
-_BATCH_SECONDS = 0.05
+_BATCH_SECONDS = 0.2
+# Counting more at once would hold up the next reviews.
+_BATCH_ENTRIES = 500
 _BACKLOG = 50_000
 _TEXT_CHARS = 253
 
@@ -55,6 +57,7 @@ class Journal:
     def __init__(self, kinds: Collection[str]) -> None:
         self._kinds = kinds
         self._fresh: list[_Entry] = []
+        self._timer: asyncio.TimerHandle | None = None
         self._unwritten: list[_Entry] = []
         self._pending = asyncio.Event()
         self._encoder = msgspec.json.Encoder()
@@ -75,13 +78,17 @@ class Journal:
             protocol.reasons(decision.findings) if decision.findings else (),
             int(seconds * 1e6) / 1e6,
         )
-        if not self._fresh:
-            asyncio.get_running_loop().call_later(_BATCH_SECONDS, self.count)
+        if not self._timer:
+            self._timer = asyncio.get_running_loop().call_later(_BATCH_SECONDS, self.count)
         self._fresh.append(entry)
+        if len(self._fresh) == _BATCH_ENTRIES:
+            self.count()
 
     def count(self) -> None:
         """Bring the metrics up to date, and queue the log's lines."""
-        entries, self._fresh = self._fresh, []
+        if self._timer:
+            self._timer.cancel()
+        entries, self._fresh, self._timer = self._fresh, [], None
         for (kind, decision), times in collections.Counter((e.kind, e.decision) for e in entries).items():
             REVIEWS.labels(kind if kind in self._kinds else "other", decision.value).inc(times)
         for code, times in collections.Counter(code for entry in entries for code in entry.reasons).items():
