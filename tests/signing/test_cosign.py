@@ -2,12 +2,12 @@
 
 import json
 import os
-import shutil
 import subprocess
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 
+from harness import tools
 from modelseal import errors
 from modelseal.core import claims, codec, codes
 from modelseal.core.signing import envelopes, keys, statements
@@ -27,8 +27,7 @@ def cosign(folder, arguments):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    if not shutil.which("cosign"):
-        pytest.skip("cosign is not on PATH")
+    tools.require("cosign")
     folder = tmp_path_factory.mktemp("cosign")
     (folder / "blob").write_bytes(BLOB)
     (folder / "statement.json").write_bytes(PAYLOAD)
