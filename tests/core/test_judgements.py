@@ -147,13 +147,14 @@ def test_a_judgement_that_names_no_sha256_digest_says_so():
     assert [finding.code for finding in outcome(manifest).findings] == [Code.CLAIM_MALFORMED]
 
 
-def test_a_signature_is_checked_once_and_with_the_hinted_key_first(monkeypatch):
+@pytest.mark.parametrize("signer", ["ana", "ben"])
+def test_a_signature_is_checked_once_and_with_the_hinted_key_first(monkeypatch, signer):
     checked, signed_by = [], envelopes.signed_by
     monkeypatch.setattr(envelopes, "signed_by", lambda *pair: checked.append(pair) or signed_by(*pair))
     ring = builder.judge(*builder.Policy().manifests()).world.trust["standard"]
-    known, unknown = (claims.Claim(builder.sign(name, sha("x"), claims.Hold(NOW, "no"))) for name in ("ben", "eve"))
+    known, unknown = (claims.Claim(builder.sign(name, sha("x"), claims.Hold(NOW, "no"))) for name in (signer, "eve"))
     for _ in range(2):
-        assert (ring.signer(known).identity.name, ring.signer(unknown)) == ("ben", None)
+        assert (ring.signer(known).identity.name, ring.signer(unknown)) == (signer, None)
         assert len(checked) == 1 + len(builder.ROLES)
 
 

@@ -56,7 +56,7 @@ def test_every_form_gives_the_signed_payload(form):
 
 
 def test_only_a_hint_that_is_a_fingerprint_is_kept():
-    assert envelopes.parse(SEALED).key_hint == KEY.public.fingerprint
+    assert envelopes.parse(envelopes.seal(PAYLOAD, KEY)).key_hint == KEY.public.fingerprint
     assert envelopes.parse(json.dumps(BUNDLE | {"verificationMaterial": {}})).key_hint == ""
     hexadecimal = BUNDLE | {"verificationMaterial": {"publicKey": {"hint": "a" * 64}}}
     assert envelopes.parse(json.dumps(hexadecimal)).key_hint == ""
