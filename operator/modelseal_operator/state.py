@@ -137,6 +137,9 @@ class State:
         oldest = min(self._mirrors[resource].confirmed_at for resource in (resources.NAMESPACES, *_OURS))
         return time.monotonic() - oldest < _STALE_SECONDS
 
+    def pods_heard_until(self) -> datetime:
+        return now() - timedelta(seconds=self._mirrors[resources.PODS].seconds_behind)
+
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             first, *others = self._mirrors.values()

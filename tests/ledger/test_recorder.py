@@ -250,3 +250,17 @@ async def test_a_policy_report_is_written_only_when_its_verdict_changes(server):
         assert [each["rule"] for each in report["results"] if each["result"] == "fail"] == ["Authority"]
         for task in tasks:
             task.cancel()
+
+
+@support.synchronous
+async def test_the_watermark_stays_where_the_watch_on_pods_was_lost(server):
+    notes = {}
+    async with support.workspace(server) as cluster, recording(cluster, notes):
+        await recorded(cluster, lambda ledger: ledger.events)
+        server.stop_apiserver()
+        lost = states.now()
+        try:
+            await asyncio.sleep(1.2)
+            assert watermark.read(notes).until < lost
+        finally:
+            server.start_apiserver()

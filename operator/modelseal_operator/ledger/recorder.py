@@ -112,7 +112,7 @@ class Recorder:
     async def _wait(self, log: journal.Journal) -> None:
         looked = time.monotonic()
         while not (self._queue or self._state.blind_spots):
-            watermark.write(self._notes, log.head, states.now())
+            self._mark(log, states.now())
             self._woken.clear()
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(_MARK_SECONDS):
@@ -128,12 +128,15 @@ class Recorder:
             pending.bodies.append(entries.Gap(since, until, "the watch on pods was lost"))
             # Should this entry not get written, the next gap covers it.
             mark = watermark.read(self._notes)
-            watermark.write(self._notes, log.head, min(since, mark.until) if mark else since)
+            self._mark(log, min(since, mark.until) if mark else since)
+
+    def _mark(self, log: journal.Journal, until: datetime) -> None:
+        watermark.write(self._notes, log.head, min(until, self._state.pods_heard_until()))
 
     async def _flush(self, log: journal.Journal, pending: draft.Draft, until: datetime | None = None) -> bool:
         """Afterwards the ledger is complete `until` then, or else up to the oldest news that still waits."""
         bodies, pending.bodies = pending.bodies, []
         if bodies:
             await log.append(bodies)
-        watermark.write(self._notes, log.head, until or (self._queue[0][0] if self._queue else states.now()))
+        self._mark(log, until or (self._queue[0][0] if self._queue else states.now()))
         return bool(bodies)

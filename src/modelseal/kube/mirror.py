@@ -70,7 +70,7 @@ class Mirror:
         self._watch_seconds = watch_seconds
         self._keep_content = keep_content
         self._on_relist = on_relist
-        self._heard_at = -math.inf
+        self._heard_at = self._failed_at = -math.inf
         self._seen: dict[tuple[str, str], _Seen] = {}
         self._version: str | None = None
         self._complete = True
@@ -79,6 +79,12 @@ class Mirror:
     @property
     def synced(self) -> bool:
         return self._synced.is_set()
+
+    @property
+    def seconds_behind(self) -> float:
+        """The time since the last news, if the watch has failed since then, and otherwise 0."""
+        heard = max(self._heard_at, self.confirmed_at)
+        return time.monotonic() - heard if self.synced and self._failed_at > heard else 0
 
     async def wait_synced(self) -> None:
         await self._synced.wait()
@@ -98,7 +104,7 @@ class Mirror:
                     self._version = None
                 level = logging.DEBUG if failures else logging.WARNING
                 _log.log(level, "lost track of %s, and will keep trying: %s", self.resource.plural, error)
-                failures += 1
+                failures, self._failed_at = failures + 1, time.monotonic()
                 delay = min(_FIRST_DELAY_SECONDS * 2 ** min(failures - 1, 10), _LONGEST_DELAY_SECONDS)
                 await asyncio.sleep(delay * random.uniform(0.5, 1))
 
