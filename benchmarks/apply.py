@@ -7,17 +7,18 @@ import itertools
 import statistics
 import time
 
-from benchmarks import fleets, peers
+from benchmarks import fleets, floor, peers
 from harness import apiserver, processes, webhooks
 from modelseal.kube import client, resources
 
 CLIENTS = 50
-ROUNDS = 12
+ROUNDS = 24
 
 
 def run(seed: int) -> dict:
     with peers.stage(seed) as stage, contextlib.ExitStack() as stack:
         urls = {"none": None, "modelseal": stage.webhook.url, "opa": f"https://127.0.0.1:{stage.opa_port}/"}
+        urls["floor"] = stack.enter_context(floor.url(stage.server))
         # An API server slows as it fills, so each has one to itself, and they take turns.
         servers = {name: stack.enter_context(apiserver.start(stage.server.directory / name)) for name in urls}
         for name, url in urls.items():
@@ -25,10 +26,11 @@ def run(seed: int) -> dict:
         gc.freeze()  # a collection here would pass for a server's latency
         rounds = asyncio.run(_take_turns(servers, stage.pods))
     mean_ms = {name: round(1000 * statistics.mean(each), 2) for name, each in rounds.items()}
-    ours, theirs = (mean_ms[name] - mean_ms["none"] for name in ("modelseal", "opa"))
+    added = {name: round(mean_ms[name] - mean_ms["none"], 2) for name in ("modelseal", "opa", "floor")}
+    ours, theirs = added["modelseal"], added["opa"]
     return {
         "mean_ms": mean_ms,
-        "added_ms": {"modelseal": round(ours, 2), "opa": round(theirs, 2)},
+        "added_ms": added,
         # Within the noise, a webhook can seem to add nothing. Such a run proves nothing.
         "ratio": round(theirs / ours, 2) if ours > 0 else None,
         "ok": 0 < ours <= theirs / 2,
@@ -41,8 +43,12 @@ def _prepare(stage: peers.Stage, server: apiserver.ApiServer, url: str | None) -
     server.apply([each | {"metadata": {key: each["metadata"][key] for key in ("name", "labels")}} for each in opted_in])
     if url:
         server.apply(webhooks.configuration(stage.server, url))
-        bad = _named("bad", stage.pods)[0]
-        processes.eventually(lambda: "denied" in server.apply(bad, "--dry-run=server", check=False).stderr)
+        processes.eventually(lambda: _has_asked(server, stage.pods[0]))
+
+
+def _has_asked(server: apiserver.ApiServer, pod: fleets.Object) -> bool:
+    server.apply(pod, "--dry-run=server", check=False)
+    return 'name="workloads.modelseal.dev"' in server.kubectl("get", "--raw", "/metrics").stdout
 
 
 def _named(start: str, pods: list[fleets.Object]) -> list[fleets.Object]:
