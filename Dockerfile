@@ -1,5 +1,5 @@
 # One image holds the operator, the webhook, the pin check and the command line.
-ARG BASE=python:3.13-slim
+ARG BASE=python:3.15-slim
 
 FROM ${BASE} AS dependencies
 # To build offline, put wheels in wheels/ and pass "--no-index --find-links /src/wheels".
@@ -7,7 +7,7 @@ ARG PIP_FLAGS=""
 ENV PATH=/tools/bin:$PATH UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1 UV_PYTHON_DOWNLOADS=never
 # The brackets make wheels/ optional.
 COPY pyproject.toml uv.lock wheel[s] /src/wheels/
-RUN python3 -m pip install --no-cache-dir ${PIP_FLAGS} --target /tools uv==0.12.21 \
+RUN python3 -m pip install --no-cache-dir ${PIP_FLAGS} --target /tools uv==0.14.1 \
  && uv export --quiet --project /src/wheels --frozen --no-default-groups --extra server --no-emit-project \
       --output-file /src/requirements.txt \
  && uv venv --python python3 /opt/modelseal \

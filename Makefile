@@ -2,7 +2,7 @@ SEED ?= 0
 FAULTS ?= 100
 
 # uv has an environment of its own, which `uv sync` does not touch. The Dockerfile pins the same version.
-UV_VERSION := 0.12.21
+UV_VERSION := 0.14.1
 UV_HOME := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/modelseal/uv-$(UV_VERSION)
 UV := $(UV_HOME)/bin/uv
 BIN := .venv/bin

@@ -26,7 +26,7 @@ def _ask(connection: http.client.HTTPConnection) -> str | None:
         connection.request("GET", PATH)
         response = connection.getresponse()
         text = response.read().decode()
-    except (OSError, http.client.HTTPException):
+    except OSError, http.client.HTTPException:
         return None
     return text if response.status == 200 and not response.will_close else None
 

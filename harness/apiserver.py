@@ -17,7 +17,7 @@ _API_SERVICE_IP = "10.96.0.1"
 CLIENT_FLAGS = ["--kube-api-qps=500", "--kube-api-burst=1000", "--leader-elect=false", "--secure-port=0"]
 
 
-def start(directory: pathlib.Path, *, controllers: bool = False, flags: Sequence[str] = ()) -> "ApiServer":
+def start(directory: pathlib.Path, *, controllers: bool = False, flags: Sequence[str] = ()) -> ApiServer:
     """Start an API server with extra `flags`.
 
     With `controllers`, Deployments make ReplicaSets and Pods (which stay Pending), garbage is collected

@@ -45,12 +45,12 @@ def bake(context: pathlib.Path, args: Mapping[str, str] | None = None) -> str:
             _buildah(staged, args, layout)
 
     tools.require(*tools.NATIVE)
-    return str(cache.folder("images", cache.key(key, ingredients.BASE), fill, keep=16))
+    return str(cache.folder("images", cache.key(key, ingredients.base(context)), fill, keep=16))
 
 
 def _buildah(context: pathlib.Path, args: dict[str, str], layout: pathlib.Path) -> None:
     wheels = ingredients.gather(context)
-    args = {"BASE": ingredients.BASE, **args}
+    args = {"BASE": ingredients.base(context), **args}
     if wheels:
         shutil.copytree(wheels, context / "wheels" / wheels.name, copy_function=os.link)
         # The folder is named by its contents because buildah's layer cache does not look inside mounts.

@@ -26,7 +26,7 @@ def available() -> bool:
     return processes.run(["docker", "info"], check=False, timeout=60).returncode == 0
 
 
-def start(directory: pathlib.Path, *, detach: bool) -> "Kind":
+def start(directory: pathlib.Path, *, detach: bool) -> Kind:
     name = f"modelseal-{os.urandom(4).hex()}"
     # Fixed, because Docker would choose another when the container restarts.
     api_port, registry_port = apiserver.free_ports(2)

@@ -30,7 +30,7 @@ def create(directory: pathlib.Path, addresses: list[str]) -> None:
             .not_valid_before(now - datetime.timedelta(hours=1))
             .not_valid_after(now + datetime.timedelta(days=365))
             .add_extension(extension, critical=name == "ca")
-            # Python 3.13 verifies strictly, and wants the next three.
+            # Python verifies strictly, and wants the next three.
             .add_extension(x509.SubjectKeyIdentifier.from_public_key(key.public_key()), critical=False)
             .add_extension(x509.AuthorityKeyIdentifier.from_issuer_public_key(authority.public_key()), critical=False)
             .add_extension(_key_usage(signs_certificates=name == "ca"), critical=True)

@@ -5,11 +5,10 @@ import pathlib
 import subprocess
 import time
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from harness import errors
 
-T = TypeVar("T")
 Argv = Sequence[str | int | os.PathLike[str]]
 Result = subprocess.CompletedProcess[str]
 
@@ -77,7 +76,7 @@ def run(argv: Argv, *, stdin: str | None = None, check: bool = True, timeout: fl
     return result
 
 
-def eventually(condition: Callable[[], T | None], timeout: float = 60, *, interval: float = 0.2) -> T:
+def eventually[T](condition: Callable[[], T | None], timeout: float = 60, *, interval: float = 0.2) -> T:
     """Return the first true value of `condition`.
 
     A failed assertion or command, a missing key and a broken connection all mean "not yet".

@@ -28,6 +28,7 @@ DEBIAN = {
     **{name: name for name in ["iptables", "lua5.1", "mmdebstrap", "runc"]},
 }
 
+CHANNEL = ["--override-channels", "--channel", "conda-forge"]
 CLIENTS = ["kubectl", "helm"]
 CONTROL_PLANE = [*CLIENTS, "etcd", "kube-apiserver", "kube-controller-manager"]
 NATIVE = [
@@ -90,8 +91,7 @@ def _install_conda(packages: list[str]) -> None:
     if packages:
         print(f"Installing from conda-forge into {PREFIX}: {' '.join(packages)}", file=sys.stderr)
         verb = "install" if (PREFIX / "conda-meta").exists() else "create"
-        channel = ["--override-channels", "--channel", "conda-forge"]
-        processes.run(["micromamba", verb, "--yes", "--prefix", PREFIX, *channel, *packages])
+        processes.run(["micromamba", verb, "--yes", "--prefix", PREFIX, *CHANNEL, *packages])
 
 
 def _install_debian(packages: list[str]) -> None:

@@ -14,20 +14,16 @@ concurrency:
 
 jobs:
   test:
-    name: Test on kind, Python ${{ matrix.python }}
+    name: Test on kind
     runs-on: ubuntu-24.04
     timeout-minutes: 45
-    strategy:
-      fail-fast: false
-      matrix:
-        python: ["3.11", "3.13"]
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
       - uses: actions/setup-python@v5
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
@@ -49,6 +45,9 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version-file: .python-version
       - uses: azure/setup-helm@v4
       - run: make wheel
       - name: Build the image

@@ -29,7 +29,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.13"
+          python-version: "3.15"
       - name: Install modelseal
         env:
           SOURCE: ${{ vars.MODELSEAL_SOURCE }}

@@ -1,4 +1,5 @@
-ARG BASE=python:3.13-slim
+# onnxruntime has no build for Python 3.15.
+ARG BASE=python:3.14-slim
 FROM ${BASE}
 
 # To build offline, put wheels in ./wheels and pass "--no-index --find-links /src/wheels".

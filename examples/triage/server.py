@@ -75,7 +75,7 @@ def _text(body: bytes) -> str | None:
     try:
         # The round trip refuses what is not a string, and the lone surrogates that JSON can spell.
         return json.loads(body)["text"].encode().decode()
-    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
+    except AttributeError, KeyError, RecursionError, TypeError, ValueError:
         return None
 
 

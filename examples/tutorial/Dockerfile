@@ -1,4 +1,4 @@
-ARG BASE=python:3.13-slim
+ARG BASE=python:3.15-slim
 FROM ${BASE}
 
 # To build offline, put wheels in ./wheels and pass "--no-index --find-links /src/wheels".

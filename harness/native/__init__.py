@@ -29,7 +29,7 @@ def available() -> bool:
     return sys.platform == "linux" and os.geteuid() == 0
 
 
-def start(directory: pathlib.Path, *, detach: bool) -> "Native":
+def start(directory: pathlib.Path, *, detach: bool) -> Native:
     (directory / "log").mkdir()
     log = directory / "log/node.log"
     owner = [] if detach else [str(os.getpid())]

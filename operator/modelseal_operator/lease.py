@@ -23,7 +23,7 @@ class LostError(errors.UnavailableError):
 
 
 @contextlib.asynccontextmanager
-async def connect(namespace: str, identity: str) -> AsyncIterator["Lease"]:
+async def connect(namespace: str, identity: str) -> AsyncIterator[Lease]:
     """With a client of its own, so that neither a busy operator nor one hung request can lose it."""
     async with client.connect(timeout=_GIVE_UP_SECONDS / 2) as cluster:
         lease = Lease(cluster, namespace, identity)

@@ -33,7 +33,7 @@ class Settings:
     custom_kinds: list[workloads.CustomKind]
 
     @classmethod
-    def read(cls, environment: Mapping[str, str]) -> "Settings":
+    def read(cls, environment: Mapping[str, str]) -> Settings:
         for name in ("MODELSEAL_NAMESPACE", "MODELSEAL_IMAGE"):
             if not environment.get(name):
                 raise errors.InputError(f"{name} is not set; the chart sets it")

@@ -40,7 +40,7 @@ def matches(probe: claims.Probe, answer: bytes) -> bool:
         return True
     try:
         return _close(msgspec.json.decode(answer), probe.expect, probe.tolerance)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, OverflowError):
+    except msgspec.DecodeError, UnicodeDecodeError, RecursionError, OverflowError:
         return False
 
 
@@ -89,7 +89,7 @@ async def ask(session: aiohttp.ClientSession, address: str, probe: claims.Probe)
                 answer += chunk
                 if len(answer) > limits.PROBE_ANSWER_BYTES:
                     return Outcome(None, f"answers the probe {what} with over {limits.PROBE_ANSWER_BYTES} bytes")
-    except (aiohttp.ClientError, TimeoutError):
+    except aiohttp.ClientError, TimeoutError:
         return Outcome(None, f"does not answer the probe {what}; a NetworkPolicy must let the operator in")
     if matches(probe, bytes(answer)):
         return PASSED

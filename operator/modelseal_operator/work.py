@@ -9,7 +9,7 @@ import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterable
 from datetime import datetime, timedelta
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from modelseal import errors
 from modelseal.core import clock
@@ -19,7 +19,6 @@ from modelseal_operator import state
 _LONGEST_SLEEP_SECONDS = 5.0
 _TURN_SECONDS = 0.005
 
-_Item = TypeVar("_Item")
 
 _log = logging.getLogger(__name__)
 
@@ -40,7 +39,7 @@ Handler = Callable[[Key], Awaitable[datetime | None]]
 """Returns when to look again if nothing changes."""
 
 
-async def in_turns(items: Iterable[_Item]) -> AsyncIterator[_Item]:
+async def in_turns[Item](items: Iterable[Item]) -> AsyncIterator[Item]:
     """For a loop that grows with the fleet. The Lease, the watches and other rollbacks share its thread."""
     began = time.monotonic()
     for item in items:

@@ -22,7 +22,7 @@ def mutate(data, chance):
     try:
         if chance.random() < 0.9:
             return data[:1] + json.dumps(mangled(json.loads(data[1:]), chance)).encode()
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         pass
     start = chance.randint(1, max(len(data), 1))
     return data[:start] + chance.choice([b"", *SYNTAX]) + data[start + chance.choice([0, 0, 1, 8, len(data)]) :]

@@ -8,11 +8,8 @@ import logging
 from collections.abc import Callable
 from concurrent import futures
 from datetime import UTC, datetime
-from typing import TypeVar
 
 from modelseal.core import verifier
-
-T = TypeVar("T")
 
 _THREADS = 32
 _SETTLE_SECONDS = 0.2
@@ -25,7 +22,7 @@ class Lanes:
         self._threads = futures.ThreadPoolExecutor(_THREADS, "lane")
         self._turns: dict[str, asyncio.Lock] = collections.defaultdict(asyncio.Lock)
 
-    async def run(self, namespace: str, job: Callable[[], T]) -> T:
+    async def run[T](self, namespace: str, job: Callable[[], T]) -> T:
         turn = self._turns[namespace]
         await turn.acquire()
         running = asyncio.get_running_loop().run_in_executor(self._threads, job)

@@ -69,12 +69,12 @@ class Listener:
         finally:
             server.close()
 
-    def take(self, connection: "_Connection", request: _Request) -> None:
+    def take(self, connection: _Connection, request: _Request) -> None:
         if not self._arrived:
             self._loop.call_soon(self._answer)
         self._arrived[connection] = request
 
-    def forget(self, connection: "_Connection") -> None:
+    def forget(self, connection: _Connection) -> None:
         self.open.discard(connection)
         self._quiet.discard(connection)
 
@@ -134,7 +134,7 @@ class _Connection(asyncio.BufferedProtocol):
     def buffer_updated(self, nbytes: int) -> None:
         try:
             self._parser.feed_data(_BUFFER[:nbytes])
-        except (httptools.HttpParserError, httptools.HttpParserUpgrade):
+        except httptools.HttpParserError, httptools.HttpParserUpgrade:
             self._keep = False
             self.send(Response(b"this is not plain HTTP/1.1\n", status=http.HTTPStatus.BAD_REQUEST))
 

@@ -97,7 +97,7 @@ class Gate:
             found += (findings.Finding(Code.NOT_SYNCED, "webhook", message),)
         if not found:
             return protocol.Decision(bundle=admission.bundle, waived=admission.notices)
-        if before and len(before) == len(templates) and all(map(review.same_bound_fields, before, templates)):
+        if before and _same_bound_fields(before, templates):
             return protocol.Decision(bundle=admission.bundle)
         outcome = protocol.outcome_in(admission.mode)
         if outcome is protocol.Outcome.DENIED and not is_pod and _may_wait(request, admission):
@@ -144,6 +144,10 @@ def _earlier(request: protocol.Request, paths: Paths) -> list[podspec.Template] 
         return _templates(request.old_object, paths)
     except errors.InputError:
         return None
+
+
+def _same_bound_fields(old: list[podspec.Template], new: list[podspec.Template]) -> bool:
+    return len(old) == len(new) and all(map(review.same_bound_fields, old, new, strict=True))
 
 
 def _bundle(template: podspec.Template) -> str | None:

@@ -91,7 +91,7 @@ def chain(certificate: bytes, key: bytes, authorities: bytes, host: str, now: da
         leaf = unexpired(certificate, now)[0]
         names = leaf.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
         public_key = serialization.load_pem_private_key(key, password=None).public_key()
-    except (IndexError, TypeError, ValueError, x509.ExtensionNotFound, exceptions.UnsupportedAlgorithm):
+    except IndexError, TypeError, ValueError, x509.ExtensionNotFound, exceptions.UnsupportedAlgorithm:
         return None
     if host not in names.get_values_for_type(x509.DNSName) or public_key != leaf.public_key():
         return None
@@ -101,7 +101,7 @@ def chain(certificate: bytes, key: bytes, authorities: bytes, host: str, now: da
 def _issued(authority: x509.Certificate, leaf: x509.Certificate) -> bool:
     try:
         leaf.verify_directly_issued_by(authority)
-    except (TypeError, ValueError, exceptions.InvalidSignature):
+    except TypeError, ValueError, exceptions.InvalidSignature:
         return False
     return True
 

@@ -20,7 +20,7 @@ def read(annotations: dict[str, str]) -> Watermark | None:
     head, _, until = annotations.get(_ANNOTATION, "").partition(" ")
     try:
         return Watermark(chain.Head.parse(head), datetime.strptime(until, "%Y-%m-%dT%H:%M:%S.%f%z"))
-    except (errors.InputError, ValueError):
+    except errors.InputError, ValueError:
         return None
 
 

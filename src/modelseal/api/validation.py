@@ -2,16 +2,14 @@
 
 import difflib
 import typing
-from typing import Any, TypeVar
+from typing import Any
 
 import pydantic
 
 from modelseal import errors, limits
 
-Model = TypeVar("Model", bound=pydantic.BaseModel)
 
-
-def validate(model: type[Model], data: Any, origin: str, at: str = "") -> Model:
+def validate[Model: pydantic.BaseModel](model: type[Model], data: Any, origin: str, at: str = "") -> Model:
     """Check data against a model. The error names each field and its fix, and quotes no value."""
     try:
         return model.model_validate(data)

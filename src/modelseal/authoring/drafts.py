@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -12,8 +12,6 @@ from modelseal import errors, files
 from modelseal.api import contract
 from modelseal.authoring import lineage as lineages
 from modelseal.core import builds, case, claims, closure, codec, lineage, permissions, publication, records, rubrics
-
-B = TypeVar("B", bound=claims.Body)
 
 
 class Draft(NamedTuple):
@@ -125,7 +123,7 @@ def selection(path: Path, release: closure.Closure, at: datetime) -> claims.Sele
     return _convert(history | {"issuedAt": at}, claims.Selection, str(path))
 
 
-def _convert(data: dict[str, Any], kind: type[B], origin: str) -> B:
+def _convert[B: claims.Body](data: dict[str, Any], kind: type[B], origin: str) -> B:
     try:
         return msgspec.convert(data, kind)
     except msgspec.ValidationError as error:

@@ -67,7 +67,7 @@ class PolicyFile:
         try:
             text = _insert(self._text.removesuffix("\n") + "\n", nodes[number], steps, item)
             intact = files.parse_documents(text, str(self.path)) == wanted
-        except (errors.InputError, LookupError):
+        except errors.InputError, LookupError:
             intact = False
         if not intact:
             where = ".".join(map(str, steps))

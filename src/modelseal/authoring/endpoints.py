@@ -1,7 +1,7 @@
 """A workload and its Service, said as a ModelEndpoint."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -12,7 +12,6 @@ from modelseal.core import workloads
 from modelseal.core.binding import podspec
 
 Manifest = rendering.Manifest
-T = TypeVar("T")
 
 
 class _ContainerPort(msgspec.Struct, rename="camel"):
@@ -55,7 +54,7 @@ def manifests(index: workspace.Index, namespace: str, hot: bool) -> list[Manifes
     return [*others, identity | {"metadata": metadata, "spec": spec}]
 
 
-def _read(value: Any, kind: type[T], where: str) -> T:
+def _read[T](value: Any, kind: type[T], where: str) -> T:
     try:
         return msgspec.convert(podspec.tidy(value), kind)
     except msgspec.ValidationError as error:

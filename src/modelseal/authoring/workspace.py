@@ -112,12 +112,12 @@ class Workspace:
         _write_lines(path, [*self.imported(), *texts])
         return path
 
-    def siblings(self) -> list["Workspace"]:
+    def siblings(self) -> list[Workspace]:
         """The other built releases beside this one."""
         found = (Workspace(path.parent) for path in sorted(self.folder.resolve().parent.glob(f"*/{_INDEX}")))
         return [other for other in found if other.folder.resolve() != self.folder.resolve()]
 
-    def neighbour(self, reference: str) -> "Workspace":
+    def neighbour(self, reference: str) -> Workspace:
         """Another release: by the name of one beside this, or as `find` takes it."""
         return next((other for other in self.siblings() if other.name == reference), None) or find(reference)
 

@@ -1,13 +1,11 @@
 """Options and output that the authoring commands share."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
-
-from modelseal.cli import options
 
 if TYPE_CHECKING:
     from modelseal.authoring import policy as policies
@@ -16,7 +14,7 @@ if TYPE_CHECKING:
 release = click.argument("release", required=False)
 
 
-def policy(command: options.F) -> options.F:
+def policy[F: Callable[..., Any]](command: F) -> F:
     command = click.option("-n", "--namespace", help="In place of the release file's.")(command)
     text = "The policy's file or folder, or `cluster`, in place of the release file's."
     return click.option("--policy", "source", metavar="FILE", help=text)(command)
@@ -43,7 +41,7 @@ mirrors = click.option(
 
 def load(
     reference: str | None, source: str | None, namespace: str | None
-) -> tuple["workspace.Workspace", "policies.Policy"]:
+) -> tuple[workspace.Workspace, policies.Policy]:
     from modelseal.authoring import policy as policies
     from modelseal.authoring import workspace
 
@@ -58,7 +56,7 @@ def say(*lines: str, err: bool = False) -> None:
         click.echo(findings.printable(line), err=err)
 
 
-def what_next(target: "workspace.Workspace", rules: "policies.Policy", at: datetime, err: bool = False) -> None:
+def what_next(target: workspace.Workspace, rules: policies.Policy, at: datetime, err: bool = False) -> None:
     """Say what is still to be signed, or wrong."""
     from modelseal.core import codes
 

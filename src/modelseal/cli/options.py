@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,8 +12,6 @@ from modelseal import errors
 
 if TYPE_CHECKING:
     from modelseal import snapshot
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Instant(click.ParamType[datetime]):
@@ -41,24 +39,24 @@ at = click.option(
 namespace = click.option("-n", "--namespace", help="Only this namespace.")
 
 
-def output(*formats: str) -> Callable[[F], F]:
+def output[F: Callable[..., Any]](*formats: str) -> Callable[[F], F]:
     """`-o`, with text as the default."""
     choice = click.Choice(["text", *formats])
     return click.option("-o", "--output", type=choice, default="text", show_default=True, help="Output format.")
 
 
-def cluster(command: F) -> F:
+def cluster[F: Callable[..., Any]](command: F) -> F:
     command = click.option("--context", help="The kubeconfig context to use.")(command)
     return click.option("--kubeconfig", type=click.Path(), help="In place of $KUBECONFIG.")(command)
 
 
-def source(command: F) -> F:
+def source[F: Callable[..., Any]](command: F) -> F:
     """`-f FILE`, or else the cluster. Pass the three values to `load`."""
     text = "Read these manifests, not the cluster. Repeat for more; a folder or - works too."
     return click.option("-f", "--file", "paths", multiple=True, type=click.Path(), help=text)(cluster(command))
 
 
-def load(paths: Sequence[str], kubeconfig: str | None, context: str | None, pods: bool = True) -> "snapshot.Snapshot":
+def load(paths: Sequence[str], kubeconfig: str | None, context: str | None, pods: bool = True) -> snapshot.Snapshot:
     from modelseal import snapshot
 
     return snapshot.from_files(paths) if paths else snapshot.from_cluster(kubeconfig, context, pods)
@@ -88,4 +86,4 @@ def echo_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
     cells = [[findings.printable(str(cell)) for cell in row] for row in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    click.echo("\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
+    click.echo("\n".join("   ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in cells))

@@ -4,8 +4,9 @@ import functools
 import os
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from typing import Any
 
 import click
 
@@ -17,7 +18,7 @@ from modelseal.core.signing import keys
 PASSWORD_VARIABLE = "MODELSEAL_KEY_PASSWORD"
 
 
-def options(command: shared.F) -> shared.F:
+def options[F: Callable[..., Any]](command: F) -> F:
     """`--key` and `--unsigned`. Pass both values to `produce`."""
     text = "Write the statement to this file for cosign attest-blob, and sign nothing."
     command = click.option("--unsigned", type=click.Path(dir_okay=False), help=text)(command)
@@ -78,7 +79,7 @@ dated = click.option(
 )
 
 
-def interval(command: shared.F) -> shared.F:
+def interval[F: Callable[..., Any]](command: F) -> F:
     command = click.option("--until", type=shared.Instant(), help="When it ends.")(command)
     return click.option("--from", "start", type=shared.Instant(), help="When it starts.  [default: at once]")(command)
 

@@ -1,12 +1,13 @@
 """All that the gates look at. Gathering happens here, so that each gate only decides."""
 
 import dataclasses
+import functools
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from modelseal.api import contract
-from modelseal.core import builds, claims, closure, docket, findings, lazy, lineage, permissions, records, rubrics
+from modelseal.core import builds, claims, closure, docket, findings, lineage, permissions, records, rubrics
 
 Build = docket.Signed[claims.Build]
 Attested = list[tuple[builds.Output, list[Build]]]
@@ -71,11 +72,11 @@ class Case:
             self._differences[key] = builds.difference(output, build.body)
         return self._differences[key]
 
-    @lazy.attribute
+    @functools.cached_property
     def builders(self) -> set[str]:
         return {signed.by for _, attested in self.outputs(self.release.lineage) for signed in attested}
 
-    @lazy.attribute
+    @functools.cached_property
     def evaluations(self) -> list[Evaluation]:
         """Those of this bundle, withdrawn or not."""
         return self.docket.about(claims.Evaluation, self.release.digest)
@@ -98,7 +99,7 @@ class Case:
         involved = self.builders | {signed.by for signed in self.evaluations}
         return [signed for signed in approvals if signed.by not in involved]
 
-    @lazy.attribute
+    @functools.cached_property
     def approvals(self) -> list[Approvals]:
         """The groups that name this use and contract: the release's own first, then the newest."""
         wanted = (self.terms.use, self.contract_name, self.terms.revision)

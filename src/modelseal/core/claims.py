@@ -1,5 +1,6 @@
 """Claims: signed statements about digests. This reads and writes them; docket.py decides which count."""
 
+import functools
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Any, ClassVar, Literal
@@ -8,7 +9,7 @@ import msgspec
 
 from modelseal import errors
 from modelseal.api import trust
-from modelseal.core import codec, lazy, records
+from modelseal.core import codec, records
 from modelseal.core.signing import envelopes, keys, statements
 
 Time = Annotated[datetime, msgspec.Meta(tz=True)]
@@ -68,7 +69,7 @@ class Build(Body, frozen=True, forbid_unknown_fields=False, dict=True):
     def predicate_type(cls) -> str:
         return "https://slsa.dev/provenance/v1"
 
-    @lazy.attribute
+    @functools.cached_property
     def inputs(self) -> set[str]:
         """Each dependency as `algorithm:value`."""
         digests = (each.digest for each in self.build_definition.resolved_dependencies or () if each.digest)
@@ -375,13 +376,13 @@ class Folder:
         self.texts = texts
 
     @classmethod
-    def of(cls, claim: Claim) -> "Folder":
+    def of(cls, claim: Claim) -> Folder:
         """One that is already parsed, so that its signature checks are not made again."""
         folder = cls([claim.text])
         folder.parsed = ([claim], {})
         return folder
 
-    @lazy.attribute
+    @functools.cached_property
     def parsed(self) -> tuple[list[Claim], dict[str, errors.InputError]]:
         """The readable claims, and the error of each other one by the digest of its text."""
         readable, unreadable = [], {}

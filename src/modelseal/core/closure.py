@@ -1,9 +1,10 @@
 """One release's records and claims, parsed. Nothing here depends on policy or time, so it is all cached."""
 
+import functools
 from collections.abc import Sequence
 
 from modelseal.api import release
-from modelseal.core import claims, codec, lazy, lineage, records
+from modelseal.core import claims, codec, lineage, records
 from modelseal.core.binding import serving
 
 
@@ -17,7 +18,7 @@ class Closure:
         self.claims = claims.Folder(spec.claims)
         self._held_out: dict[str, lineage.Lineage] = {}
 
-    @lazy.attribute
+    @functools.cached_property
     def shelf(self) -> records.Parsed:
         """Every record within reach, whether or not the bundle leads to it."""
         shelves = [pack.by_digest for pack in self.packs]
@@ -35,11 +36,11 @@ class Closure:
             self._held_out[digest] = lineage.Lineage(digest, self.shelf, held_out=True)
         return self._held_out[digest]
 
-    @lazy.attribute
+    @functools.cached_property
     def lineage(self) -> lineage.Lineage:
         return lineage.Lineage(self.digest, self.shelf)
 
-    @lazy.attribute
+    @functools.cached_property
     def record(self) -> records.Record | None:
         """The bundle's record, unless it is missing, unreadable or not a bundle."""
         record = self.shelf.get(self.digest)
@@ -58,13 +59,13 @@ class Closure:
         record = self.shelf.get(digest)
         return codec.short(digest) + (f" ({record.name})" if isinstance(record, records.Record) else "")
 
-    @lazy.attribute
+    @functools.cached_property
     def components(self) -> dict[str, str]:
         """The digest of the record in each role."""
         edges = self.record.edges if self.record else ()
         return {edge.role: edge.to for edge in edges if edge.type == "component"}
 
-    @lazy.attribute
+    @functools.cached_property
     def roles(self) -> dict[str, list[str]]:
         """The roles of each component, by its digest."""
         roles: dict[str, list[str]] = {}
@@ -72,7 +73,7 @@ class Closure:
             roles.setdefault(digest, []).append(role)
         return roles
 
-    @lazy.attribute
+    @functools.cached_property
     def files(self) -> dict[str, dict[str, records.File]]:
         """The pinned and configured files of each role, by path."""
         by_role: dict[str, dict[str, records.File]] = {}
@@ -80,7 +81,7 @@ class Closure:
             by_role.setdefault(file.role, {})[path] = file
         return by_role
 
-    @lazy.attribute
+    @functools.cached_property
     def served(self) -> dict[str, str]:
         """The record that answers for each served file and image, by the digest of its bytes."""
         served = dict.fromkeys(serving.image_digests(self.bundle.serving) if self.bundle else (), self.digest)

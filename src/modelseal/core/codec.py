@@ -2,14 +2,12 @@
 
 import hashlib
 import json
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 import rfc8785
 
 from modelseal import errors
-
-T = TypeVar("T")
 
 DIGEST_PATTERN = r"^sha256:[0-9a-f]{64}$"
 Digest = Annotated[str, msgspec.Meta(pattern=DIGEST_PATTERN, max_length=71)]
@@ -38,7 +36,7 @@ def canonical(value: Any) -> bytes:
         raise errors.InputError(f"cannot be written as canonical JSON: {error}") from error
 
 
-def decode(data: bytes, decoder: msgspec.json.Decoder[T]) -> T:
+def decode[T](data: bytes, decoder: msgspec.json.Decoder[T]) -> T:
     """Parse JSON into the decoder's type, refusing duplicate keys, NaN and runaway nesting."""
     try:
         value = decoder.decode(data)

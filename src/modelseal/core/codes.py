@@ -24,7 +24,7 @@ class Code(enum.StrEnum):
     gate: Gate
     fix: str
 
-    def __new__(cls, value: str, gate: Gate = Gate.POLICY, fix: str = "") -> "Code":
+    def __new__(cls, value: str, gate: Gate = Gate.POLICY, fix: str = "") -> Code:
         member = str.__new__(cls, value)
         member._value_, member.gate, member.fix = value, gate, fix
         return member

@@ -4,16 +4,16 @@ Claims that vouch stop counting when they or their keys are withdrawn. Claims th
 so no withdrawal can turn a refusal into an admission.
 """
 
+import functools
 from collections.abc import Iterable, KeysView, Mapping
 from datetime import datetime
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 
 from modelseal.api import restrictions, trust
-from modelseal.core import claims, clock, codec, codes, findings, keyring, lazy, records
+from modelseal.core import claims, clock, codec, codes, findings, keyring, records
 
-B = TypeVar("B", bound=claims.Body)
 Code = codes.Code
 
 COMPANION = ".bytes"
@@ -49,7 +49,7 @@ def index(filed: Iterable[Filed]) -> Index:
     return built
 
 
-class Signed(msgspec.Struct, Generic[B], frozen=True):
+class Signed[B: claims.Body](msgspec.Struct, frozen=True):
     """A claim whose signature verifies, from an identity that holds its role."""
 
     claim: claims.Claim
@@ -147,11 +147,11 @@ class Docket:
                     break
         return self._signed.get(claim.id)
 
-    def own(self, kind: type[B]) -> list[Signed[B]]:
+    def own[B: claims.Body](self, kind: type[B]) -> list[Signed[B]]:
         """The release's own claims of one type, whatever they are about."""
         return [signed for signed in self._own if type(signed.body) is kind]
 
-    def about(self, kind: type[B], *subjects: str | None) -> list[Signed[B]]:
+    def about[B: claims.Body](self, kind: type[B], *subjects: str | None) -> list[Signed[B]]:
         found: dict[str, Signed[B]] = {}
         for claims_by_type in self._indexes:
             if by_subject := claims_by_type.get(kind):
@@ -180,7 +180,7 @@ class Docket:
         """All that claims of this type are about, to intersect with a lineage."""
         return [by_subject.keys() for by_subject in self.filings(kind)]
 
-    @lazy.attribute
+    @functools.cached_property
     def withdrawn_subjects(self) -> KeysView[str]:
         return self._sources.withdrawals.keys()
 
@@ -217,7 +217,7 @@ class Docket:
                     self.discounted.append(findings.Finding(Code.CLAIM_WITHDRAWN, subject, message, ends=True))
         return not self._lapsed[signed.claim.id]
 
-    def vouching(self, kind: type[B], *subjects: str | None) -> list[Signed[B]]:
+    def vouching[B: claims.Body](self, kind: type[B], *subjects: str | None) -> list[Signed[B]]:
         return [signed for signed in self.about(kind, *subjects) if self.relied_on(signed)]
 
     def supersessions(self, role: trust.Role, *subjects: str | None) -> list[Signed[claims.Supersession]]:

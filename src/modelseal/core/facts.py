@@ -3,9 +3,10 @@
 There is no negation, so a further restriction can only make a fact false.
 """
 
+import functools
 from collections.abc import Iterator
 
-from modelseal.core import case, codes, coverage, findings, lazy, publication, records, statuses
+from modelseal.core import case, codes, coverage, findings, publication, records, statuses
 
 Status = statuses.Status
 
@@ -23,11 +24,11 @@ class _Facts:
         self._subject, self._basis = subject, basis
         self._graph = subject.release.lineage
 
-    @lazy.attribute
+    @functools.cached_property
     def _statuses(self) -> dict[str, Status]:
         return statuses.derive(self._subject, self._graph)
 
-    @lazy.attribute
+    @functools.cached_property
     def _sources(self) -> list[records.Record]:
         return coverage.sources(self._graph.records)
 

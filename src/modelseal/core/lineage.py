@@ -4,10 +4,11 @@ Records are keyed by the hash of their own bytes, which hold their edges, so a c
 """
 
 import enum
+import functools
 from collections.abc import Callable, Iterable, Iterator, KeysView, Mapping, Sequence
 
 from modelseal import errors, limits
-from modelseal.core import codec, codes, findings, lazy, records
+from modelseal.core import codec, codes, findings, records
 
 Code = codes.Code
 Shelf = Mapping[str, records.Record | errors.InputError]
@@ -129,7 +130,7 @@ class Lineage:
     def exposure(self, digest: str) -> Exposure:
         return self.exposures.get(digest, Exposure.TRAINING)
 
-    @lazy.attribute
+    @functools.cached_property
     def described(self) -> dict[str, Sequence[str]]:
         """For each digest of bytes, the records that describe them."""
         # Most bytes have one record, and a list for each would keep the garbage collector busy.
@@ -141,7 +142,7 @@ class Lineage:
         index.update(twins)
         return index
 
-    @lazy.attribute
+    @functools.cached_property
     def datasets(self) -> dict[str, records.Record]:
         """Those that were used, not merely pooled."""
         return {
@@ -150,7 +151,7 @@ class Lineage:
             if record.kind == "dataset" and self.exposures.get(digest) is not Exposure.POOL
         }
 
-    @lazy.attribute
+    @functools.cached_property
     def unknown(self) -> list[str]:
         """The records in use whose provenance is recorded as unknown."""
         marked = (digest for digest, record in self.records.items() if record.provenance == "unknown")

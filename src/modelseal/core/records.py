@@ -1,5 +1,6 @@
 """Records: the immutable nodes of a lineage. Edges are inside the digest, so one digest names an ancestry."""
 
+import functools
 import itertools
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, get_args
@@ -7,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args
 import msgspec
 
 from modelseal import errors, limits
-from modelseal.core import codec, lazy
+from modelseal.core import codec
 
 Kind = Literal[
     "adapter",
@@ -168,7 +169,7 @@ class Shelf:
     def __init__(self, texts: list[str]) -> None:
         self.texts = texts
 
-    @lazy.attribute
+    @functools.cached_property
     def by_digest(self) -> Parsed:
         parsed: Parsed = {}
         for text in self.texts:

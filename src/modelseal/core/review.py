@@ -1,15 +1,13 @@
 """The two ways in which a workload that fails may still be written: by leaving its pods alone, or by waiting."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from modelseal.api import base
 from modelseal.core import verifier, workloads
 from modelseal.core.binding import podspec, serving
-
-_Struct = TypeVar("_Struct", podspec.PodSpec, podspec.Container)
 
 _OWNER_LABELS = ("kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name", "argocd.argoproj.io/instance")
 _OWNER_ANNOTATIONS = ("argocd.argoproj.io/tracking-id", "meta.helm.sh/release-name")
@@ -68,7 +66,7 @@ def _bound_fields(template: podspec.Template) -> tuple[object, ...]:
     return spec, [getattr(template.metadata, section).get(key) for section, key in read]
 
 
-def _without_free(struct: _Struct) -> _Struct:
+def _without_free[S: (podspec.PodSpec, podspec.Container)](struct: S) -> S:
     return msgspec.structs.replace(struct, **dict.fromkeys(_FREE[type(struct)]))
 
 

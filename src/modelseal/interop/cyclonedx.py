@@ -85,8 +85,8 @@ class _Card(_Part):
 
 
 class _Pedigree(_Part):
-    ancestors: list["_Component"] = []
-    descendants: list["_Component"] = []
+    ancestors: list[_Component] = []
+    descendants: list[_Component] = []
 
 
 class _Component(_Part):
@@ -108,7 +108,7 @@ class _Component(_Part):
     data: list[_Data] | _Data = []
     model_card: _Card = msgspec.field(default_factory=_Card)
     pedigree: _Pedigree = msgspec.field(default_factory=_Pedigree)
-    components: list["_Component"] = []
+    components: list[_Component] = []
 
 
 class _Metadata(_Part):

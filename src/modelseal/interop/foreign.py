@@ -5,14 +5,12 @@ import re
 import shlex
 import unicodedata
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 
 from modelseal import errors
 from modelseal.core import claims, records
-
-T = TypeVar("T")
 
 Scalar = str | int | float | bool
 """Text that YAML, or a careless writer, may have left unquoted."""
@@ -92,7 +90,7 @@ class Imported:
         return min(digests, default=None)
 
 
-def shaped(value: Any, shape: type[T], what: str) -> T:
+def shaped[T](value: Any, shape: type[T], what: str) -> T:
     """The fields that a reader uses, with their types checked. Null reads as absent."""
     try:
         return msgspec.convert(_without_nulls(value), shape)
@@ -100,7 +98,7 @@ def shaped(value: Any, shape: type[T], what: str) -> T:
         raise errors.InputError(f"not valid {what}: {error}") from error
 
 
-def listed(value: T | list[T]) -> list[T]:
+def listed[T](value: T | list[T]) -> list[T]:
     """For a field that holds one value or several."""
     return value if isinstance(value, list) else [value]
 

@@ -188,11 +188,11 @@ class Graph:
                 if len(path) > limits.CLOSURE_DEPTH:
                     raise errors.InputError(f"its lineage is deeper than the limit of {limits.CLOSURE_DEPTH:,} levels")
 
-    def _step(self, key: str, last_other: int, depth: int) -> "_Step":
+    def _step(self, key: str, last_other: int, depth: int) -> _Step:
         node = self.nodes[key]
         return _Step(key, iter(sorted(node.links)), [], last_other if node.kind == "code" else depth)
 
-    def _cut(self, path: list["_Step"], start: int, link: Link) -> None:
+    def _cut(self, path: list[_Step], start: int, link: Link) -> None:
         """Software packages often need each other. A cycle through anything else is a mistake in the lineage."""
         source, target = self.nodes[path[-1].key].name, self.nodes[link.to].name
         if link.role == DEPENDS_ON and start == len(path) - 1:

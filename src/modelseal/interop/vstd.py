@@ -4,15 +4,13 @@ import collections
 import hashlib
 import json
 from collections.abc import Iterator
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import msgspec
 
 from modelseal import errors, limits
 from modelseal.core import coverage, impact, records
 from modelseal.interop import foreign, graph
-
-T = TypeVar("T")
 
 VERSION = "VSTD-DATA-0.1"
 RECORD_FIELD = "modelseal_record"
@@ -196,7 +194,7 @@ def _take(hypergraph: _Hypergraph, result: foreign.Imported) -> None:
         )
 
 
-def _by_id(items: list[T], field: str) -> dict[str, T]:
+def _by_id[T](items: list[T], field: str) -> dict[str, T]:
     found: dict[str, T] = {}
     for item in items:
         if found.setdefault(key := getattr(item, field), item) != item:

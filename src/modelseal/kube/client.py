@@ -27,7 +27,7 @@ _UNSAFE_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 @contextlib.asynccontextmanager
 async def connect(
     kubeconfig: files.Path | None = None, context: str | None = None, *, timeout: float = TIMEOUT_SECONDS
-) -> AsyncIterator["Client"]:
+) -> AsyncIterator[Client]:
     """A client for the kubeconfig's cluster or, in a pod without one, for the pod's own."""
     client = Client(await credentials.load(kubeconfig, context), timeout)
     try:
@@ -64,7 +64,7 @@ class Client:
         labels: str | None = None,
         fields: str | None = None,
         size: int = PAGE_SIZE,
-    ) -> AsyncGenerator[Object, None]:
+    ) -> AsyncGenerator[Object]:
         """One consistent list, a page at a time. No namespace means all of them."""
         query = {"labelSelector": labels, "fieldSelector": fields, "limit": size}
         types = {"apiVersion": resource.api_version, "kind": resource.kind}
@@ -172,7 +172,7 @@ class Client:
         seconds: int,
         labels: str | None = None,
         fields: str | None = None,
-    ) -> AsyncGenerator[Object, None]:
+    ) -> AsyncGenerator[Object]:
         """The events after a resourceVersion, bookmarks included, until the server ends the watch.
 
         The server is asked to end it after `seconds`. One that runs half as long again is dead, and raises.

@@ -36,7 +36,7 @@ class Credentials:
 
 async def load(kubeconfig: files.Path | None, context: str | None) -> Credentials:
     configuration = client.Configuration()
-    # Python 3.13 demands certificate extensions that kubectl does not, and that older clusters' CAs lack.
+    # Python demands certificate extensions that kubectl does not, and that older clusters' CAs lack.
     configuration.disable_strict_ssl_verification = True
     named = os.fspath(kubeconfig or os.environ.get("KUBECONFIG", ""))
     source = named or "~/.kube/config"

@@ -56,7 +56,7 @@ class Transport:
         async with self._open(method, path, body, query, content_type, seconds) as response:
             return _DECODER.decode(await response.read())
 
-    async def events(self, path: str, query: Mapping[str, Any], seconds: float) -> AsyncGenerator[Object, None]:
+    async def events(self, path: str, query: Mapping[str, Any], seconds: float) -> AsyncGenerator[Object]:
         """Those of a watch. An ERROR event is raised, like any other refusal."""
         async with self._open("GET", path, None, query, JSON, seconds) as response:
             # aiohttp's own line reader has a length limit, which one large object passes.

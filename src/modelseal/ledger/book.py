@@ -4,15 +4,13 @@ import dataclasses
 import functools
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import msgspec
 
 from modelseal import errors
 from modelseal.api import ledger
 from modelseal.ledger import chain, documents, entries
-
-F = TypeVar("F", bound=entries.Fact)
 
 
 class Present:
@@ -56,7 +54,7 @@ def _restated(checkpoint: entries.Checkpoint, store: documents.Store) -> list[en
 
 
 @dataclasses.dataclass(slots=True)
-class Span(Generic[F]):
+class Span[F: entries.Fact]:
     fact: F
     since: datetime
     until: datetime | None = None
@@ -116,11 +114,11 @@ class Book:
         span = self._open[begin.fact.key] = Span(begin.fact, begin.at)
         self._spans.setdefault(type(begin.fact), []).append(span)
 
-    def spans(self, kind: type[F]) -> list[Span[F]]:
+    def spans[F: entries.Fact](self, kind: type[F]) -> list[Span[F]]:
         """In the order recorded."""
         return self._spans.get(kind, [])
 
-    def holding(self, kind: type[F], at: datetime) -> Iterator[F]:
+    def holding[F: entries.Fact](self, kind: type[F], at: datetime) -> Iterator[F]:
         return (span.fact for span in self.spans(kind) if span.holds(at))
 
     def gaps(self) -> list[entries.Gap]:

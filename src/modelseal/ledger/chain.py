@@ -132,7 +132,7 @@ class Reader:
         try:
             key = keys.load_public(segment.public_key)
             signed = key.verifies(base64.b64decode(segment.signature, validate=True), _message(segment))
-        except (errors.InputError, binascii.Error, ValueError):
+        except errors.InputError, binascii.Error, ValueError:
             signed = False
         if not signed:
             self._report(Fault.SIGNATURE_INVALID, segment.first, "the segment that starts here is not as it was signed")

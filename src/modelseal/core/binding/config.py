@@ -31,7 +31,7 @@ def pins(item: release.Config) -> dict[str, tuple[str, int]] | None:
     """The digest and size of each entry as a pod would see it, or None if one is not base64."""
     try:
         entries = {key: base64.b64decode(text, validate=True) for key, text in item.binary_data.items()}
-    except (binascii.Error, ValueError):
+    except binascii.Error, ValueError:
         return None
     entries |= {key: text.encode() for key, text in item.data.items()}
     return {key: (codec.digest(data), len(data)) for key, data in entries.items()}

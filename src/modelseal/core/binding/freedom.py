@@ -2,12 +2,9 @@
 
 import posixpath
 from collections.abc import Collection, Sequence
-from typing import TypeVar
 
 from modelseal.api import contract
 from modelseal.core.binding import podspec, serving
-
-P = TypeVar("P", bound=contract.Program)
 
 TOKEN_PATH = "/var/run/secrets/kubernetes.io/serviceaccount"
 _TOKEN_FILES = [
@@ -48,7 +45,9 @@ def bound_mounts(free: contract.Free, mounts: list[podspec.Mount], pinned: Colle
     ]
 
 
-def program(programs: Sequence[P], container: podspec.Container, template: bool = False) -> P | None:
+def program[P: contract.Program](
+    programs: Sequence[P], container: podspec.Container, template: bool = False
+) -> P | None:
     """The entry that a container is. A placeholder stands for its sidecar only in a template."""
     digest = serving.digest_of(container.image)
     for entry in programs:

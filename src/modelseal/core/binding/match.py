@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Collection, Iterator
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import msgspec
 
@@ -13,7 +13,6 @@ from modelseal.core.binding import freedom, pincheck, podspec, serving
 Code = codes.Code
 Finding = findings.Finding
 Volumes = dict[str, podspec.Volume]
-T = TypeVar("T")
 
 _SHARED_CHARS = 2048
 _SHARED_PARTS = 4096
@@ -152,7 +151,7 @@ class Binding:
                 yield Finding(Code.SIDECAR_CAN_WRITE, name, f"sidecar {name} can write the volume {mount.name}")
 
 
-def _shared(part: T) -> T:
+def _shared[T](part: T) -> T:
     """One copy of a part that many bundles have. Fetching each bundle's own from memory was half of a check's time."""
     text = repr(part)
     return part if len(text) > _SHARED_CHARS else cast(T, _copies(text).setdefault(type(part), part))

@@ -65,7 +65,7 @@ def presented(bundle: str) -> tuple[str, str] | None:
 
 
 @functools.lru_cache(maxsize=16)
-def _verifier(trusted_root: str) -> "sigstore.verify.Verifier":
+def _verifier(trusted_root: str) -> sigstore.verify.Verifier:
     import sigstore.errors
     import sigstore.models
     import sigstore.verify

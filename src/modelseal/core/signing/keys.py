@@ -104,7 +104,7 @@ def load_private(pem: bytes, password: bytes | None) -> PrivateKey:
         raise PasswordNeededError("this private key is encrypted, and needs its password")
     try:
         key = serialization.load_pem_private_key(pem, password if encrypted else None)
-    except (ValueError, TypeError, exceptions.UnsupportedAlgorithm):
+    except ValueError, TypeError, exceptions.UnsupportedAlgorithm:
         # The library's message can quote part of the key, so it is not chained.
         raise errors.InputError(
             "the password is wrong, or the key is damaged"
