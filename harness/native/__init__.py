@@ -10,7 +10,6 @@ import ctypes
 import http.client
 import os
 import pathlib
-import select
 import shutil
 import signal
 import socket
@@ -94,11 +93,16 @@ class Native(cluster.Cluster):
 
     def stop(self) -> None:
         pid = self._state["warden_pid"]
-        with contextlib.suppress(ProcessLookupError, FileNotFoundError), open(os.pidfd_open(pid)) as warden:
+
+        def is_running() -> bool:
             # After a reboot or a kill, the recorded number may be another process's.
-            if os.fsencode(self.directory) in pathlib.Path(f"/proc/{pid}/cmdline").read_bytes().split(b"\0"):
-                signal.pidfd_send_signal(warden.fileno(), signal.SIGTERM)
-                select.select([warden], [], [])
+            with contextlib.suppress(ProcessLookupError, FileNotFoundError):
+                return os.fsencode(self.directory) in pathlib.Path(f"/proc/{pid}/cmdline").read_bytes().split(b"\0")
+            return False
+
+        if is_running():
+            os.kill(pid, signal.SIGTERM)
+            processes.eventually(lambda: not is_running(), 120)
         if self._warden:
             self._warden.wait()
 

@@ -9,22 +9,21 @@ which is why this process stays outside.
 import json
 import os
 import pathlib
-import select
 import shutil
 import signal
 import socket
 import sys
+import threading
+import time
 
 from harness import processes
 from harness.native import isolation
 
 
-def main(directory: pathlib.Path, owners: list[int]) -> None:
-    signalled, wakeup = socket.socketpair()
-    wakeup.setblocking(False)
-    signal.set_wakeup_fd(wakeup.fileno())
-    signal.signal(signal.SIGTERM, lambda *_: None)
-    endings = [signalled.fileno(), *map(os.pidfd_open, owners)]
+def main(directory: pathlib.Path, owner: int | None = None) -> None:
+    """An owner is the parent process."""
+    ended = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: ended.set())
 
     isolation.remove_abandoned_cgroups()
     cgroup = isolation.cgroup_name(os.getpid())
@@ -42,7 +41,9 @@ def main(directory: pathlib.Path, owners: list[int]) -> None:
         }
     try:
         (directory / "cluster.json").write_text(json.dumps(state))
-        select.select([*endings, os.pidfd_open(node.pid)], [], [])
+        # Not every build of Python has pidfd_open.
+        while not ended.is_set() and node.poll() is None and owner in (None, os.getppid()):
+            time.sleep(0.1)
     finally:
         node.kill()
         node.wait()
@@ -55,4 +56,4 @@ def main(directory: pathlib.Path, owners: list[int]) -> None:
 
 
 if __name__ == "__main__":
-    main(pathlib.Path(sys.argv[1]), [int(pid) for pid in sys.argv[2:]])
+    main(pathlib.Path(sys.argv[1]), *map(int, sys.argv[2:]))
