@@ -11,6 +11,7 @@ YAML_ALIAS_NODES = 1_000_000
 # One release.
 RECORD_BYTES = 1 * MIB
 CLAIM_BYTES = 4 * MIB
+STORED_DEPTH = 1_000  # levels of JSON in a record or claim
 CLAIMS_PER_RELEASE = 1_000
 BASES_PER_VERDICT = 64  # combinations of approval terms and evaluations that are tried
 RECORDS_PER_CLOSURE = 1_000_000
