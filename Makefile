@@ -27,7 +27,7 @@ lint: $(VENV) ## check style, types and imports
 
 test: $(VENV) ## lint, then run the tests (ARGS go to pytest)
 	@$(MAKE) --no-print-directory --jobs=2 setup lint
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=3 --dist=loadgroup $(ARGS)
 
 demo: $(VENV) ## serve, refuse and roll back a real model on a throwaway cluster
 	$(BIN)/python -m examples.triage.demo

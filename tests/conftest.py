@@ -18,6 +18,9 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 tools.activate()
 
+# These stop the servers or the node, or build images of their own. They take as long as all other tests with pods.
+_DISRUPTIVE = {"test_availability", "test_chaos", "test_cluster", "test_demo", "test_install", "test_tutorial"}
+
 
 @pytest.hookimpl(tryfirst=True)  # before -m selects
 def pytest_collection_modifyitems(items):
@@ -26,6 +29,14 @@ def pytest_collection_modifyitems(items):
             item.add_marker("cluster")
         if "start_apiserver" in item.fixturenames:
             item.add_marker("apiserver")
+        item.add_marker(pytest.mark.xdist_group(_lane(item)))
+
+
+def _lane(item):
+    """`make test` runs the lanes side by side, each in a process with its own cluster."""
+    if "cluster" not in item.fixturenames:
+        return "no-pods"
+    return "disruptive" if item.path.stem in _DISRUPTIVE and not os.environ.get("MODELSEAL_CLUSTER") else "pods"
 
 
 @pytest.hookimpl(wrapper=True)

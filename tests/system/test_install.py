@@ -45,6 +45,7 @@ def test_uninstalling_with_the_operator_down_leaves_no_webhook_and_loses_nothing
 
     before = stored()
     assert {kind for kind, _ in before} == {"ModelRelease", "Withdrawal", "Retention", "LedgerSegment", "Secret"}
+    draining = disruption.server_pods(system, "webhook")
     install.uninstall(cluster)
     assert cluster.items("validatingwebhookconfigurations,validatingadmissionpolicies") == []
     assert disruption.try_stray_pod(site).returncode == 0
@@ -57,10 +58,15 @@ def test_uninstalling_with_the_operator_down_leaves_no_webhook_and_loses_nothing
     plain = install.PLAIN.read_text(encoding="utf-8").replace(install.PLACEHOLDER, system.image)
     cluster.kubectl("apply", "--server-side", "--filename=-", stdin=plain)
     try:
+        # Until they have drained, the old replicas may still be the ones that answer.
+        serving.eventually(lambda: not draining.keys() & disruption.server_pods(system, "webhook"))
+        disruption.await_servers(system)
         serving.eventually(lambda: disruption.enforces(site))
         cluster.apply(draft.deployment("again"), "--dry-run=server")
     finally:
         cluster.kubectl("delete", f"--filename={install.PLAIN}")
 
+    serving.eventually(lambda: not disruption.server_pods(system, "webhook"))
     install.install(cluster, system.image)
+    serving.eventually(lambda: disruption.enforces(site))
     assert stored() >= before - {("ModelRelease", pruned)}

@@ -44,6 +44,7 @@ def test_withdrawing_b_does_what_the_docs_say(system, namespace):
         printed = [line.split() for line in done.stdout.replace(f"{namespace}/", "example/").splitlines()]
         assert all(line.split() in printed for line in promised), done.stdout
 
-    assert site.answers(r7.rollback)
+    assert not [pod for pod in site.pods(r7) if pod["status"]["phase"] == "Running"]
+    site.await_answers(r7.rollback)  # kube-proxy may take a second to follow
     expected = dict.fromkeys(("r5", "r7", "experiment"), "Withdrawn") | {"e1": "EvidenceWithdrawn", "u1": "Verified"}
     serving.eventually(lambda: {name: site.condition("modelrelease", name)["reason"] for name in expected} == expected)
