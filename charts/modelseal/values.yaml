@@ -21,7 +21,7 @@ webhook:
   replicas: 2
   # How long the API server waits for a verdict before it refuses.
   timeoutSeconds: 10
-  # Memory grows with the number and size of releases.
+  # Memory grows with the number and size of releases (docs/performance.md).
   resources:
     requests: {cpu: 100m, memory: 192Mi}
     limits: {memory: 1Gi}
@@ -31,7 +31,7 @@ operator:
   replicas: 1
   # How often a Job proves again that a rollback's images and files are still there.
   stagingSeconds: 3600
-  # Memory grows with the number of releases and workloads.
+  # Memory grows with the number of releases and workloads (docs/performance.md).
   resources:
     requests: {cpu: 100m, memory: 192Mi}
     limits: {memory: 1Gi}
