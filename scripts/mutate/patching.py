@@ -33,15 +33,22 @@ def functions() -> dict[str, dict[str, types.FunctionType]]:
 def install(module: str, tree: ast.Module) -> None:
     """Swaps each function's code in place, and sets the constants anew."""
     file = str(path(module))
-    whole = compile(tree, file, "exec")
+    written = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
+    codes = {code.co_qualname: code for code in _nested(compile(tree, file, "exec"))}
     for qualified, function in functions()[file].items():
-        code = whole
-        for name in qualified.split("."):
-            code = next(each for each in code.co_consts if isinstance(each, types.CodeType) and each.co_name == name)
-        function.__code__ = code
+        # The others are the compiler's own, for annotations and type parameters.
+        if function.__code__.co_name in written:
+            function.__code__ = codes[qualified]
     constants = ast.Module([node for node in tree.body if isinstance(node, ast.Assign | ast.AnnAssign)], [])
     exec(compile(constants, file, "exec"), _names(module))
     forget(module)
+
+
+def _nested(code: types.CodeType) -> Iterator[types.CodeType]:
+    for each in code.co_consts:
+        if isinstance(each, types.CodeType):
+            yield each
+            yield from _nested(each)
 
 
 def _names(module: str) -> dict[str, Any]:

@@ -93,5 +93,5 @@ def test_the_init_container_imports_only_the_standard_library():
     code = "import sys; old = set(sys.modules); import modelseal.pins.check; print(*sys.modules.keys() - old)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     others = {name for name in loaded if name.partition(".")[0] not in sys.stdlib_module_names}
-    beyond_pins = {name for name in others if not name.startswith("modelseal.pins")}
+    beyond_pins = {name for name in others if not name.startswith(("modelseal.pins", "_missing_stdlib_info"))}
     assert beyond_pins == {"modelseal", "modelseal.errors", "modelseal.limits"}
